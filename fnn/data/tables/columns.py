@@ -1,0 +1,155 @@
+"""Suggest which columns to learn from, and check a choice of them."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import pandas as pd
+
+from .cells import listed, quoted
+from .limits import MAX_CLASSES, MAX_INPUT_NODES, MIN_ROWS, TableError
+
+FEW_VALUES = 5  # so few whole numbers are more likely codes than amounts
+
+_CLASS_NAME = re.compile(r"class(es)?|label|species|category|diagnosis|survived", re.IGNORECASE)
+_OUTPUT_NAME = re.compile(r"(target|outcome|output|y)[ _]?\d*", re.IGNORECASE)
+_ID_NAME = re.compile(r"(?i:(.*[ _.-])?id|index|#)|.*[a-z]I[dD]")
+
+
+@dataclass(frozen=True)
+class Choice:
+    """The columns that feed the network, the one it predicts, and whether that is a class."""
+
+    inputs: tuple[str, ...]
+    target: str
+    classify: bool
+
+
+def suggest(frame: pd.DataFrame, target: str | None = None) -> Choice:
+    """A choice to start from, for the given target or for the likeliest one."""
+    informative = [name for name in frame.columns if _is_informative(frame[name])]
+    if target is None:
+        target = _likely_target(list(frame.columns), informative)
+    _check_known(frame, [target])
+    others = [name for name in frame.columns if name != target]
+    # In a table of x = 1, 2, 3... and y, the counter is the input after all.
+    candidates = [name for name in others if name in informative] or [
+        name for name in others if frame[name].nunique() > 1
+    ]
+    outputs = _outputs(list(frame.columns))
+    if target in outputs:  # Y2 would give Y1 away
+        candidates = [name for name in candidates if name not in outputs] or candidates
+    return Choice(_affordable(frame, candidates, target), target, _is_class(frame[target]))
+
+
+def usable_rows(frame: pd.DataFrame, choice: Choice) -> pd.DataFrame:
+    """The inputs, then the target, of the rows that have them all. The index is kept."""
+    columns, target = [*choice.inputs, choice.target], quoted(choice.target)
+    _check_known(frame, columns)
+    if not choice.inputs:
+        raise TableError("Choose at least one input column.")
+    if choice.target in choice.inputs:
+        raise TableError(f"{target} is the target, so it cannot also be an input.")
+    if len(set(columns)) < len(columns):
+        raise TableError("Each input column can be chosen only once.")
+
+    rows = frame[columns].dropna()
+    if len(rows) < MIN_ROWS:
+        gaps = frame[columns].isna().sum()
+        hint = f" {quoted(str(gaps.idxmax()))} has the most missing values." if gaps.any() else ""
+        raise TableError(
+            f"Too few rows have a value in every chosen column: {len(rows)} of {len(frame):,}. "
+            f"Training needs at least {MIN_ROWS}.{hint}"
+        )
+    _check_target(rows[choice.target], choice.classify)
+    nodes = {name: _node_count(rows[name]) for name in choice.inputs}
+    if sum(nodes.values()) > MAX_INPUT_NODES:
+        widest = max(nodes, key=nodes.__getitem__)
+        hint = f" {quoted(widest)} needs {nodes[widest]:,}, one for each of its values."
+        raise TableError(
+            f"These inputs need {sum(nodes.values()):,} input nodes; the limit is "
+            f"{MAX_INPUT_NODES}.{hint if nodes[widest] > 1 else ''} Choose fewer."
+        )
+    return rows
+
+
+def _check_known(frame: pd.DataFrame, names: Iterable[str]) -> None:
+    for name in names:
+        if name not in frame.columns:
+            known = listed([quoted(column) for column in frame.columns], most=30)
+            raise TableError(f"There is no column {quoted(name)}. The columns are {known}.")
+
+
+def _check_target(column: pd.Series, classify: bool) -> None:
+    name, count, first = quoted(str(column.name)), column.nunique(), quoted(str(column.iloc[0]))
+    if count == 1:
+        kind = "class" if classify else "value"
+        raise TableError(f"The target {name} has only one {kind}, {first}: nothing to learn.")
+    if not classify and not _is_numeric(column):
+        raise TableError(f"The target {name} holds text, so predict it as a class, not a number.")
+    if classify and count > MAX_CLASSES:
+        fix = "Predict it as a number." if _is_numeric(column) else "Choose another target."
+        raise TableError(
+            f"The target {name} has {count:,} classes; the limit is {MAX_CLASSES}. {fix}"
+        )
+
+
+def _is_numeric(column: pd.Series) -> bool:
+    return pd.api.types.is_numeric_dtype(column)
+
+
+def _node_count(column: pd.Series) -> int:
+    return 1 if _is_numeric(column) else column.nunique()
+
+
+def _is_informative(column: pd.Series) -> bool:
+    """Whether the column is mostly present, varies, and does more than tell rows apart."""
+    name, values = str(column.name), column.dropna()
+    distinct = values.nunique()
+    if distinct < 2 or len(values) < len(column) / 2 or _ID_NAME.fullmatch(name):
+        return False
+    if not _is_numeric(values):
+        return distinct <= MAX_CLASSES and distinct < len(values)
+    if distinct <= FEW_VALUES:
+        return name.casefold() != "year"  # a few years only say when the rows were collected
+    return not values.diff().iloc[1:].eq(1).all()
+
+
+def _outputs(names: list[str]) -> list[str]:
+    """The columns named as outputs. Beside a plain x, a plain y may be a coordinate instead."""
+    coordinates = names[:-1] if "x" in names or "X" in names else []
+    outputs = filter(_OUTPUT_NAME.fullmatch, names)
+    return [name for name in outputs if name not in ("y", "Y") or name not in coordinates]
+
+
+def _likely_target(names: list[str], informative: list[str]) -> str:
+    named = [name for name in names if _CLASS_NAME.fullmatch(name)][::-1] + _outputs(names)
+    for name in named:
+        if name in informative:
+            return name
+    if not informative or names[-1] in informative:
+        return names[-1]
+    # A table that ends with names or remarks and has no id in front tends to lead with its target.
+    return names[0] if names[0] in informative else informative[-1]
+
+
+def _is_class(column: pd.Series) -> bool:
+    values = column.dropna()
+    if not _is_numeric(values) or values.nunique() == 2:
+        return True
+    most = MAX_CLASSES if _CLASS_NAME.fullmatch(str(column.name)) else FEW_VALUES
+    return values.nunique() <= min(most, len(values) / 2) and bool((values % 1 == 0).all())
+
+
+def _affordable(frame: pd.DataFrame, candidates: list[str], target: str) -> tuple[str, ...]:
+    """The candidates that fit the node limit and between them leave half of the rows complete."""
+    complete = frame[target].notna()
+    enough = complete.sum() / 2
+    chosen, nodes = set(), 0
+    costs = {name: _node_count(frame[name]) for name in candidates}
+    for name in sorted(costs, key=costs.__getitem__):
+        left, cost = complete & frame[name].notna(), costs[name]
+        if nodes + cost <= MAX_INPUT_NODES and left.sum() >= enough:
+            chosen.add(name)
+            complete, nodes = left, nodes + cost
+    return tuple(name for name in candidates if name in chosen)

@@ -1,0 +1,24 @@
+"""How large a table may be, and the error that refuses one."""
+
+MEGABYTE = 1024 * 1024
+
+MAX_BYTES = 10 * MEGABYTE
+MAX_ROWS = 50_000
+MAX_COLUMNS = 200
+MAX_INPUT_NODES = 64
+MAX_CLASSES = 20
+MIN_ROWS = 4  # a truth table
+
+MAX_UNPACKED_BYTES = 10 * MAX_BYTES
+MAX_SPANNED_CELLS = 4_000_000
+
+TOO_MANY_ROWS = f"The table has more than {MAX_ROWS:,} rows. Keep a sample of them."
+TOO_MANY_COLUMNS = f"The table has more than {MAX_COLUMNS} columns. Keep only those you need."
+SINGLE_COLUMN = (
+    "The table has a single column, but a network needs an input and a target. "
+    "If there should be more, check the separator."
+)
+
+
+class TableError(ValueError):
+    """A table cannot be read or used. The message, in plain text, says why."""

@@ -1,0 +1,92 @@
+"""Turn one sheet of an Excel or OpenDocument workbook into rows of cells."""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Iterator
+
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    PasswordError,
+    SheetVisibleEnum,
+)
+
+from .cells import Row, listed, quoted
+from .layout import Layout
+from .limits import TableError
+from .workbook_size import ZIP_SIGNATURE, check_workbook_size
+
+XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"
+
+# What calamine and zipfile between them raise for a broken or foreign archive.
+_DAMAGE = (
+    CalamineError,
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    OSError,
+    RuntimeError,
+    ValueError,
+)
+
+
+def is_workbook(content: bytes) -> bool:
+    return content.startswith((ZIP_SIGNATURE, XLS_SIGNATURE))
+
+
+def read_workbook(
+    content: bytes, layout: Layout, notes: list[str]
+) -> tuple[Iterator[Row], str, list[str]]:
+    """The rows of one sheet, its name, and the names of all the sheets that hold something."""
+    sheets = _filled_sheets(content)
+    if not sheets:
+        raise TableError("The workbook is empty.")
+    # A cover sheet or a page of notes is smaller than the data.
+    name = layout.sheet or max(sheets, key=lambda name: sheets[name].height * sheets[name].width)
+    if name not in sheets:
+        known = listed([quoted(name) for name in sheets], most=10)
+        raise TableError(f"No sheet named {quoted(name)} holds data. Choose from {known}.")
+    if layout.sheet is None and len(sheets) > 1:
+        notes.append(f"Read {quoted(name)}, the largest of {len(sheets)} sheets.")
+    return _rows(sheets[name], layout.skip_lines or 0), name, list(sheets)
+
+
+def _filled_sheets(content: bytes) -> dict[str, CalamineSheet]:
+    try:
+        check_workbook_size(content)
+        with CalamineWorkbook.from_filelike(io.BytesIO(content)) as workbook:
+            sheets = [
+                workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)
+                for sheet in workbook.sheets_metadata
+                if sheet.visible == SheetVisibleEnum.Visible
+            ]
+    except TableError:
+        raise
+    except PasswordError:
+        raise TableError("The workbook has a password. Save a copy without one.") from None
+    except BaseException as error:
+        # A panic in calamine's Rust code arrives as a BaseException that cannot be imported.
+        if not isinstance(error, _DAMAGE) and type(error).__name__ != "PanicException":
+            raise
+        raise TableError(
+            "The file is a damaged workbook, or another kind of document or archive. "
+            "Save the table as .xlsx or CSV."
+        ) from error
+    return {sheet.name: sheet for sheet in sheets if sheet.height}
+
+
+def _rows(sheet: CalamineSheet, skip_lines: int) -> Iterator[Row]:
+    top, _ = sheet.start or (0, 0)
+    for line, values in enumerate(sheet.to_python(), start=top + 1):
+        if line > skip_lines and values.count("") < len(values):
+            yield Row(line, list(map(_as_text, values)))
+
+
+def _as_text(value: object) -> str:
+    text = str(value)
+    if not isinstance(value, float):
+        return text
+    # A stored 1.234 is never 1,234 with a point between thousands; a fourth decimal says so.
+    return text + "0" if text[-4:-3] == "." else text.removesuffix(".0")
