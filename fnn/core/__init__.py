@@ -1,0 +1,1 @@
+"""The mathematics. Read in order: wiring, activations, losses, propagation, optimisers, epochs."""

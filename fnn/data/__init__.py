@@ -1,0 +1,1 @@
+"""What a network learns from: generated data sets, input features and tables."""

@@ -1,0 +1,1 @@
+"""Settings, runs, experiments, exercises and saved work: the app without its looks."""

@@ -1,0 +1,133 @@
+"""What a student can take away: tables for a spreadsheet, and a script that needs only NumPy."""
+
+import csv
+import io
+import pprint
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from fnn.core.activations import LEAK
+from fnn.core.wiring import BIAS
+from fnn.data.features import FEATURES, PLAIN
+from fnn.lab.history import Scores
+from fnn.lab.names import node_names
+from fnn.lab.run import Run
+
+_FORMULAS = {
+    "sigmoid": "1 / (1 + np.exp(np.minimum(-total, 700)))",
+    "tanh": "np.tanh(total)",
+    "relu": "np.maximum(total, 0)",
+    "leaky_relu": f"np.maximum(total, {LEAK} * total)",
+    "linear": "total",
+    "softmax": "(e := np.exp(total - total.max(1, keepdims=True))) / e.sum(1, keepdims=True)",
+}
+
+_SCRIPT = '''"""A trained network. Call predict(rows), with one value in each row for each of INPUTS."""
+
+import numpy as np
+
+{constants}
+
+
+def hidden_activation(total):
+    return {hidden}
+
+
+def output_activation(total):
+    return {output}
+
+
+def predict(rows):
+    """One row of OUTPUTS for each row of INPUTS, both in the data's own units."""
+    values = np.atleast_2d(np.array(rows, dtype=float))
+{features}    values = (values - INPUT_CENTRE) / INPUT_SPREAD
+    for weights, biases in zip(WEIGHTS[:-1], BIASES[:-1]):
+        values = hidden_activation(values @ np.array(weights) + biases)
+    values = output_activation(values @ np.array(WEIGHTS[-1]) + BIASES[-1])
+    return values * OUTPUT_SPREAD + OUTPUT_CENTRE
+
+
+if __name__ == "__main__":
+    print(dict(zip(INPUTS, EXAMPLE)))
+    print(dict(zip(OUTPUTS, predict([EXAMPLE])[0].tolist())))
+'''
+
+
+def to_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
+    """With a byte order mark, which Excel needs, and no text that a spreadsheet would run."""
+    out = io.StringIO()
+    writer = csv.writer(out)
+    writer.writerow(map(_inert, header))
+    writer.writerows(map(_inert, row) for row in rows)
+    return out.getvalue().encode("utf-8-sig")
+
+
+def _inert(cell: object) -> object:
+    return "'" + cell if isinstance(cell, str) and cell.lstrip()[:1] in tuple("=+-@") else cell
+
+
+def history_table(run: Run) -> bytes:
+    past = run.curve.until(run.epoch)
+    width = 4 if run.problem.source.classify else 2
+    rows = zip(past.epochs.tolist(), *past.scores.T[:width].tolist(), strict=True)
+    return to_csv(["epoch", *Scores._fields[:width]], rows)
+
+
+def predictions_table(run: Run) -> bytes:
+    problem, source = run.problem, run.problem.source
+    header = ["row", "split", *(axis.name for axis in source.axes)]
+    header += [f"{role}: {name}" for role in ("target", "output") for name in source.outputs]
+    header += ["class", "predicted class"] if source.classify else []
+
+    def rows() -> Iterable[list[object]]:
+        for split, chosen in (("training", problem.training_rows), ("test", problem.test_rows)):
+            chosen = np.sort(chosen)
+            outputs = run.predict(problem.inputs[chosen])
+            numbers = np.hstack([problem.inputs[chosen], problem.targets[chosen], outputs])
+            for row, cells, answer in zip(chosen, numbers, problem.classes_of(outputs), strict=True):
+                classes = map(problem.class_name, (problem.classes[row], answer))
+                yield [problem.row_number(row), split, *cells.tolist(), *(classes if source.classify else [])]
+
+    return to_csv(header, rows())
+
+
+def weights_table(run: Run) -> bytes:
+    names = node_names(run)
+    rows = [
+        [
+            link.layer,
+            "bias" if link.source == BIAS else names[link.layer - 1, link.source],
+            names[link.layer, link.node],
+            run.network.weight(link),
+        ]
+        for link in run.network.links
+    ]
+    return to_csv(["into layer", "from", "to", "weight"], rows)
+
+
+def script(run: Run) -> str:
+    network, problem, settings = run.network, run.problem, run.settings
+    weights = network.weights
+    for layer, node in settings.off:
+        weights[layer][node] = 0
+    biases = network.biases or [None] * len(weights)
+    constants = {
+        "INPUTS": [axis.name for axis in problem.source.axes],
+        "OUTPUTS": list(problem.source.outputs),
+        "EXAMPLE": [axis.middle for axis in problem.source.axes],
+        "INPUT_CENTRE": problem.scaling.centre.tolist(),
+        "INPUT_SPREAD": problem.scaling.spread.tolist(),
+        "OUTPUT_CENTRE": problem.target_scaling.centre.tolist(),
+        "OUTPUT_SPREAD": problem.target_scaling.spread.tolist(),
+        "WEIGHTS": [table.tolist() for table in weights],
+        "BIASES": [0.0 if bias is None else bias.tolist() for bias in biases],
+    }
+    terms = ", ".join(FEATURES[name].code for name in settings.features)
+    features = f"    x, y = values.T\n    values = np.column_stack([{terms}])\n"
+    return _SCRIPT.format(
+        constants="\n".join(f"{name} = {pprint.pformat(value, compact=True)}" for name, value in constants.items()),
+        hidden=_FORMULAS[settings.activation],
+        output=_FORMULAS[settings.output_activation],
+        features="" if settings.features == PLAIN else features,
+    )

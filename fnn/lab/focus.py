@@ -1,0 +1,82 @@
+"""What the student is looking at: a node, two inputs, a slice, perhaps one stimulus."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from fnn.core.checks import Floats, Integers
+from fnn.core.network import Node
+from fnn.lab.problem import Problem
+from fnn.lab.run import Run
+
+MOST_POINTS = 500  # of each split; more would hide the map and slow the browser
+
+
+@dataclass(frozen=True)
+class Focus:
+    node: Node
+    axes: tuple[int, ...]  # the inputs along x and y; only x if there is a single input
+    position: tuple[float, ...]  # a value for every input: the slice, and the ring when probing
+    probing: bool = False  # nodes show their activation for `position` in place of minimaps
+    row: int | None = None  # the data point that `position` is on
+    pair: tuple[int, int] = (0, 1)  # the nodes that span the hidden space
+
+    @classmethod
+    def first(cls, run: Run) -> Self:
+        axes = run.problem.source.axes
+        middles = tuple(axis.middle for axis in axes)
+        return cls(run.first.output_nodes[0], (0, 1)[: len(axes)], middles)
+
+    def on_row(self, problem: Problem, row: int) -> Self:
+        return replace(self, position=tuple(problem.inputs[row].tolist()), probing=True, row=row)
+
+    def moved(self, axis: int, value: float) -> Self:
+        position = (*self.position[:axis], value, *self.position[axis + 1 :])
+        return replace(self, position=position, row=None)
+
+    def with_axis(self, side: int, axis: int) -> Self:
+        """Choosing the other side's input swaps the two."""
+        axes = [self.axes[side] if old == axis else old for old in self.axes]
+        axes[side] = axis
+        return replace(self, axes=tuple(axes))
+
+    def released(self) -> Self:
+        return replace(self, probing=False, row=None)
+
+
+def map_range(problem: Problem, axis: int) -> tuple[float, float]:
+    """An input's range, with room round the edge where the data reaches it."""
+    _, low, high, _ = problem.source.axes[axis]
+    margin = (high - low) * {"draw": 0.0, "split": 0.04}.get(problem.use, 0.1)
+    return low - margin, high + margin
+
+
+def grid(problem: Problem, focus: Focus, size: int) -> Floats:
+    """Inputs for a square picture, row by row from its top left corner to its bottom right."""
+    points = np.tile(np.array(focus.position), (size, size, 1))
+    points[:, :, focus.axes[0]] = np.linspace(*map_range(problem, focus.axes[0]), size)
+    for axis in focus.axes[1:]:
+        points[:, :, axis] = np.linspace(*map_range(problem, axis), size)[::-1, np.newaxis]
+    return points.reshape(size * size, -1)
+
+
+def drawn_rows(problem: Problem, rows: Integers) -> Integers:
+    """The rows that get a point: each row of a truth table once, and a sample of a large table."""
+    if problem.is_truth_table:
+        _, first = np.unique(problem.inputs[rows], axis=0, return_index=True)
+        rows = rows[first]
+    surplus = len(rows) - MOST_POINTS
+    if surplus > 0:  # the rows are shuffled already, and added points come last
+        rows = rows[surplus:]
+    return rows
+
+
+def distance_from_slice(problem: Problem, focus: Focus, rows: Integers) -> Floats:
+    """How far each row is from the slice, as a share of the other inputs' ranges."""
+    others = [axis for axis in range(len(focus.position)) if axis not in focus.axes]
+    if not others:
+        return np.zeros(len(rows))
+    widths = np.array([axis.high - axis.low for axis in problem.source.axes])
+    gaps = ((problem.inputs[rows] - focus.position) / widths)[:, others]
+    return np.asarray(np.sqrt(np.mean(gaps**2, axis=1)))

@@ -1,0 +1,68 @@
+"""What a run remembers of its past, in a space that grows only with the logarithm of its length."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from fnn.core.checks import Flags, Floats, Integers
+
+SIGNIFICANT_BITS = 12  # every epoch is scored up to 4,096, every second up to 8,192, and so on
+MOST_CHECKPOINTS = 128
+CHECKPOINT_BYTES = 2_000_000
+
+
+class Scores(NamedTuple):
+    training_error: float
+    test_error: float
+    training_accuracy: float
+    test_accuracy: float
+
+
+class State(NamedTuple):
+    """All that training needs in order to go on."""
+
+    epoch: int
+    weights: Floats
+    memory: Floats
+
+
+def is_scored(epochs: Integers) -> Flags:
+    _, bits = np.frexp(epochs)
+    return np.asarray(epochs % (1 << np.maximum(bits - SIGNIFICANT_BITS, 0)) == 0)
+
+
+def checkpoint_gap(state: State, furthest: int, epoch_seconds: float) -> int:
+    """A power of two, so that a longer run keeps a subset of the same checkpoints."""
+    room = min(MOST_CHECKPOINTS, CHECKPOINT_BYTES // (state.weights.nbytes + state.memory.nbytes))
+    return 1 << int(max(furthest / room, 0.01 / epoch_seconds)).bit_length()
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    epochs: Integers
+    scores: Floats  # [row] as in Scores
+
+    @property
+    def best_test_epoch(self) -> int:
+        return int(self.epochs[self.scores[:, 1].argmin()])
+
+    def until(self, epoch: int) -> Self:
+        count = np.searchsorted(self.epochs, epoch, side="right")
+        return type(self)(self.epochs[:count], self.scores[:count])
+
+    def joined(self, *others: "History") -> Self:
+        """Where an epoch is in several, the last one counts."""
+        parts = [*reversed(others), self]
+        epochs, rows = np.unique(np.concatenate([p.epochs for p in parts]), return_index=True)
+        return type(self)(epochs, np.concatenate([p.scores for p in parts])[rows])
+
+    def thinned(self, most: int) -> Self:
+        """About `most` rows: evenly spread, with the steep start and the extremes."""
+        if len(self.epochs) <= most:
+            return self
+        last = self.epochs[-1]
+        wanted = [np.linspace(0, last, most * 3 // 4), np.geomspace(1, last, most // 4).round()]
+        rows = np.searchsorted(self.epochs, np.concatenate(wanted).clip(max=last))
+        rows = np.union1d(rows, [self.scores[:, 1].argmin(), self.scores[:, 0].argmax()])
+        return type(self)(self.epochs[rows], self.scores[rows])

@@ -1,0 +1,228 @@
+"""A run: a pure function of its settings and of the changes made at given epochs.
+
+A Run never changes. Training, rewinding and editing each return another one.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from fnn.core.checks import Floats, Integers, check_number, check_whole, finite_array
+from fnn.core.epochs import train_and_watch
+from fnn.core.network import Link, Network
+from fnn.core.optimisers import blank_memory
+from fnn.lab.history import History, Scores, State, checkpoint_gap, is_scored
+from fnn.lab.problem import Problem
+from fnn.lab.settings import MAX_EPOCHS, Effect, Settings, having
+from fnn.lab.starts import first_network, rule_for
+
+MAX_CHANGES = 1000
+LARGEST_EDIT = 1000
+
+
+class Change(NamedTuple):
+    """What was set by hand once `epoch` epochs were done."""
+
+    epoch: int
+    settings: Mapping[str, Any]
+    weights: Mapping[Link, float]
+
+
+class Film(NamedTuple):
+    epochs: Integers  # [frame]
+    weights: Floats  # [frame, link]
+    scores: Floats  # [frame] as in Scores
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    origin: Settings  # as they were at epoch 0
+    problem: Problem
+    first: Network  # before any edit
+    changes: tuple[Change, ...]  # all of them: after a rewind, the later ones happen again
+    state: State
+    history: History  # may reach beyond `state`, after a rewind
+    checkpoints: tuple[State, ...]
+    diverged: bool = False  # the next epoch would overflow
+
+    @staticmethod
+    def begin(
+        settings: Settings, changes: Sequence[Change] = (), first_weights: Floats | None = None
+    ) -> "Run":
+        problem = Problem(settings)
+        first = first_network(settings, problem)
+        if first_weights is not None:
+            first = first.with_values(first_weights)
+        state = State(0, first.values, blank_memory(rule_for(settings), first.values))
+        nothing = History(np.empty(0, np.int64), np.empty((0, 4)))
+        return Run(settings, problem, first, tuple(changes), state, nothing, ())._from_here()
+
+    @property
+    def epoch(self) -> int:
+        return self.state.epoch
+
+    @property
+    def furthest(self) -> int:
+        return max(self.epoch, int(self.history.epochs[-1]))
+
+    @cached_property
+    def settings(self) -> Settings:
+        made = [change.settings for change in self.changes if change.epoch <= self.epoch]
+        return replace(self.origin, **{name: value for s in made for name, value in s.items()})
+
+    @cached_property
+    def network(self) -> Network:
+        return self.first.with_values(self.state.weights).with_nodes_off(self.settings.off)
+
+    @cached_property
+    def scores(self) -> Scores:
+        _, film = self._train(np.array([self.epoch]), np.array([True]))
+        return Scores(*film.scores[0].tolist())
+
+    @property
+    def still(self) -> Film:
+        return Film(np.array([self.epoch]), self.state.weights[np.newaxis], np.array([self.scores]))
+
+    @property
+    def curve(self) -> History:
+        """The history, with the present epoch in it."""
+        return self.history.joined(History(self.still.epochs, self.still.scores))
+
+    def predict(self, inputs: ArrayLike) -> Floats:
+        """Outputs for rows of inputs, both in the data's own units."""
+        raw = finite_array(inputs, "inputs", 2)
+        if raw.shape[1] != len(self.problem.source.axes):
+            raise ValueError(f"Each row of inputs needs {len(self.problem.source.axes)} numbers.")
+        return self.problem.target_scaling.undo(self.network.predict(self.problem.encode(raw)))
+
+    @property
+    def row_seconds(self) -> float:
+        """A rough cost of one forward pass, for sharing the server and refusing large jobs."""
+        return 1e-9 * (15 + 0.3 * len(self.first.values) + 7 * sum(self.first.sizes[1:]))
+
+    @property
+    def epoch_seconds(self) -> float:
+        update = 1e-9 * len(self.first.values) * (1 + len(self.state.memory))
+        learning = 2 * self.row_seconds + update / self.origin.batch_size / 2
+        training, test = len(self.problem.training), len(self.problem.test)
+        return 2e-7 + training * learning + (training + test) * self.row_seconds
+
+    def nearest(self, epoch: int) -> "Run":
+        """This run at the latest known state that is not past `epoch`."""
+        known = [state for state in (self.state, *self.checkpoints) if state.epoch <= epoch]
+        state = max(known, key=lambda state: state.epoch)
+        return self if state is self.state else replace(self, state=state, diverged=False)
+
+    def at(self, epoch: int) -> "Run":
+        """This run at another epoch, earlier or later; or at its last finite one."""
+        run = self.nearest(check_whole(epoch, "epoch", 0, MAX_EPOCHS))
+        return run if run.epoch == epoch else run.filmed(np.array([epoch]))[0]
+
+    def filmed(self, frames: Integers, stop_error: float = 0.0) -> tuple["Run", Film]:
+        """Train on through the epochs `frames`. It ends early at `stop_error`, or on diverging."""
+        end = int(frames[-1])
+        gap = checkpoint_gap(self.state, max(end, self.furthest), self.epoch_seconds)
+        pauses = {end, *range(0, end, gap), *(c.epoch for c in self.changes if c.epoch < end)}
+        run, films, rows, kept = self, [], [], []
+        for pause in sorted(epoch for epoch in pauses if epoch > self.epoch):
+            run, film, scored = run._leg(pause, frames, stop_error)
+            films.append(film)
+            rows.append(scored)
+            kept.append(run.state)
+            if run.diverged or (stop_error and film.scores[-1, 0] <= stop_error):
+                break
+        film = Film(*map(np.concatenate, zip(*films, strict=True)))
+        wanted = np.isin(film.epochs, frames)
+        wanted[-1] = True
+        checkpoints = {s.epoch: s for s in (*self.checkpoints, *kept) if s.epoch % gap == 0}
+        run = replace(run, history=self.history.joined(*rows), checkpoints=(*checkpoints.values(),))
+        vars(run)["scores"] = Scores(*film.scores[-1].tolist())  # spares scoring every row again
+        return run, Film(film.epochs[wanted], film.weights[wanted], film.scores[wanted])
+
+    def _leg(self, end: int, frames: Integers, stop_error: float) -> tuple["Run", Film, History]:
+        """Train to `end` under unchanging settings, and then make any change that is due."""
+        epochs = np.arange(min(self.epoch + 1, end), end + 1)
+        filmed = np.isin(epochs, frames) | (epochs == end)
+        needed = filmed | is_scored(epochs) | bool(stop_error)
+        state, watched = self._train(epochs[needed], filmed[needed])
+        if state.epoch < end:
+            run, film, scored = self._leg(state.epoch, frames, stop_error)
+            return replace(run, diverged=run.epoch == state.epoch), film, scored
+        good_enough = watched.epochs[watched.scores[:, 0] <= stop_error]
+        if stop_error and len(good_enough) and good_enough[0] < end:
+            return self._leg(int(good_enough[0]), frames, stop_error)
+
+        run = replace(self, state=state, diverged=False)._with_due_edits()
+        if any(change.epoch == end for change in self.changes):
+            watched.weights[-1], watched.scores[-1] = run.state.weights, run.scores
+        film = Film(epochs[filmed], watched.weights, watched.scores[filmed[needed]])
+        scored_rows = is_scored(watched.epochs)
+        return run, film, History(watched.epochs[scored_rows], watched.scores[scored_rows])
+
+    def _train(self, stops: Integers, filmed: Any) -> tuple[State, Film]:
+        weights, memory = self.state.weights.copy(), self.state.memory.copy()
+        rule, training, test = rule_for(self.settings), self.problem.training, self.problem.test
+        epoch, scores, film = train_and_watch(
+            self.network.wiring, weights, memory, rule, training.rows, test.rows, self.epoch, stops, filmed
+        )
+        return State(int(epoch), weights, memory), Film(stops, film, scores)
+
+    def _with_due_edits(self) -> "Run":
+        weights = self.state.weights.copy()
+        for change in self.changes:
+            if change.epoch == self.epoch:
+                for link, value in change.weights.items():
+                    weights[self.first.position(link)] = value
+        return replace(self, state=self.state._replace(weights=weights))
+
+    def _from_here(self) -> "Run":
+        """Make this epoch's edits, and forget a future that no longer follows."""
+        run = self._with_due_edits()
+        past = run.forgetting_after(self.epoch - 1)
+        history = past.history.joined(History(run.still.epochs, run.still.scores))
+        return replace(run, history=history, checkpoints=(*past.checkpoints, run.state))
+
+    def forgetting_after(self, epoch: int) -> "Run":
+        checkpoints = tuple(state for state in self.checkpoints if state.epoch <= epoch)
+        return replace(self, history=self.history.until(epoch), checkpoints=checkpoints)
+
+    def changed(self, /, **values: Any) -> "Run":
+        """Go on under other settings, or start again if they change the network or its data."""
+        settings = self.settings.changed(**values)
+        differences = settings.differences(self.settings)
+        if having(Effect.RESTART, differences):
+            return Run.begin(settings)
+        live = having(Effect.LIVE, differences)
+        origin = replace(self.origin, **(differences if self.epoch == 0 else having(Effect.VIEW, differences)))
+        run = replace(self, origin=origin) if differences else self
+        return run._with_change(live if self.epoch else {}, {}) if live else run
+
+    def edited(self, weights: Mapping[Link, float]) -> "Run":
+        return self._with_change({}, self.checked_edits(weights))
+
+    def checked_edits(self, weights: Mapping[Link, float]) -> dict[Link, float]:
+        if not set(weights) <= set(self.first.links):
+            raise ValueError("An edit names a link that this network does not have.")
+        return {
+            link: check_number(value, "A weight", -LARGEST_EDIT, LARGEST_EDIT)
+            for link, value in weights.items()
+        }
+
+    def _with_change(self, settings: Mapping[str, Any], weights: Mapping[Link, float]) -> "Run":
+        changes = [change for change in self.changes if change.epoch < self.epoch]
+        if len(changes) >= MAX_CHANGES:
+            raise ValueError(f"A run can hold {MAX_CHANGES:,} changes. Start a new one.")
+        so_far = next((c for c in self.changes if c.epoch == self.epoch), Change(0, {}, {}))
+        change = Change(self.epoch, {**so_far.settings, **settings}, {**so_far.weights, **weights})
+        if change.settings or change.weights:
+            changes.append(change)
+        return replace(self, changes=tuple(changes), diverged=False)._from_here()
+
+    def again(self) -> "Run":
+        """Back to the same starting weights, under the present settings."""
+        start = replace(self.nearest(0), origin=self.settings)
+        return start._with_change({}, {})

@@ -1,0 +1,1 @@
+"""The Streamlit layer. Lesson pages import `lesson` from here."""

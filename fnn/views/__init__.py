@@ -1,0 +1,1 @@
+"""Values in; Graphviz, Altair, pictures and formulas out."""
