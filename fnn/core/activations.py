@@ -6,7 +6,13 @@ from fnn.core.checks import Floats
 from fnn.core.compiled import compiled
 
 SIGMOID, TANH, RELU, LEAKY_RELU, LINEAR, SOFTMAX = range(6)
-HIDDEN = {"sigmoid": SIGMOID, "tanh": TANH, "relu": RELU, "leaky_relu": LEAKY_RELU, "linear": LINEAR}
+HIDDEN = {
+    "sigmoid": SIGMOID,
+    "tanh": TANH,
+    "relu": RELU,
+    "leaky_relu": LEAKY_RELU,
+    "linear": LINEAR,
+}
 OUTPUT = {"sigmoid": SIGMOID, "tanh": TANH, "linear": LINEAR, "softmax": SOFTMAX}
 LEAK = 0.01
 

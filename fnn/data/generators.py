@@ -11,11 +11,17 @@ from numpy.random import RandomState
 
 from fnn.core.checks import Floats
 from fnn.core.epochs import Rows
+from fnn.data.published import PUBLISHED_ROWS
 from fnn.data.sources import Axis, Recipe, Source, truth_table
 
 GAP = 0.05  # no point lies this close to a border between quadrants
 REACH = 6.0  # the open plane runs from -6 to 6, far enough for a sine to turn
-QUADRANTS = {"Upper Right": (1, 1), "Lower Right": (1, 0), "Lower Left": (0, 0), "Upper Left": (0, 1)}
+QUADRANTS = {
+    "Upper Right": (1, 1),
+    "Lower Right": (1, 0),
+    "Lower Left": (0, 0),
+    "Upper Left": (0, 1),
+}
 OCTANTS = {
     f"{name} {depth}": (*sides, z)
     for z, depth in enumerate(["Front", "Back"])
@@ -124,4 +130,5 @@ DATASETS: dict[str, Source] = {
     "blobs": _on_the_plane("Three blobs", _blobs, "Top", "Left", "Right"),
     "plane": _on_the_plane("Plane (regression)", _plane, "Value"),
     "hills": _on_the_plane("Gaussian hills (regression)", _hills, "Value"),
+    **PUBLISHED_ROWS,
 }

@@ -12,26 +12,32 @@ class Example(NamedTuple):
     note: str
 
 
-XOR_WITH_BIAS_UNIT = truth_table(
-    "XOR with a bias unit",
-    ["A", "B", "Always 1"],
-    ["Output"],
-    [(0, 0, 1, 0), (1, 1, 1, 0), (1, 0, 1, 1), (0, 1, 1, 1)],
-    repeat=False,
-)
+PUBLISHED_ROWS = {
+    "xor_bias_unit": truth_table(
+        "XOR with a bias unit",
+        ["A", "B", "Bias unit"],
+        ["Output"],
+        [(0, 0, 1, 0), (1, 1, 1, 0), (1, 0, 1, 1), (0, 1, 1, 1)],
+        repeat=False,
+    ),
+    "mazur": truth_table(
+        "Mazur", ["i1", "i2"], ["o1", "o2"], [(0.05, 0.1, 0.01, 0.99)], repeat=False
+    ),
+    "han_kamber": truth_table(
+        "Han and Kamber", ["x1", "x2", "x3"], ["Class"], [(1, 0, 1, 1)], repeat=False
+    ),
+}
 
 EXAMPLES = {
-    "XOR": Example(
-        {},
+    "xor_bias_unit": Example(
+        {"dataset": "xor_bias_unit"},
         [f"node {number}" for number in range(6)],
         4,
         "Node 2 is always 1, so its links act as the biases of nodes 3 and 4.",
     ),
-    "Mazur": Example(
+    "mazur": Example(
         {
-            "dataset": truth_table(
-                "Mazur", ["i1", "i2"], ["o1", "o2"], [(0.05, 0.1, 0.01, 0.99)], repeat=False
-            ),
+            "dataset": "mazur",
             "hidden": [2],
             "bias": "all",
             "learning_rate": 0.5,
@@ -45,11 +51,9 @@ EXAMPLES = {
         "alone and we train them, so only the first step matches. He takes actual − expected, so "
         "his errors have the opposite sign.",
     ),
-    "Han and Kamber": Example(
+    "han_kamber": Example(
         {
-            "dataset": truth_table(
-                "Han and Kamber", ["x1", "x2", "x3"], ["Class"], [(1, 0, 1, 1)], repeat=False
-            ),
+            "dataset": "han_kamber",
             "hidden": [2],
             "bias": "all",
             "learning_rate": 0.9,

@@ -91,7 +91,9 @@ class Table:
             lows, highs = np.minimum(lows, 0), np.maximum(highs, 1)
         highs = np.where(highs > lows, highs, lows + np.maximum(np.abs(lows), 1))
         limits = zip(lows.tolist(), highs.tolist(), self.inputs.mean(axis=0).tolist(), strict=True)
-        return tuple(Axis(name, *limit) for name, limit in zip(self.input_names, limits, strict=True))
+        return tuple(
+            Axis(name, *limit) for name, limit in zip(self.input_names, limits, strict=True)
+        )
 
 
 Source = Recipe | Table

@@ -37,9 +37,14 @@ class Take:
         since = int((time.monotonic() - self.seen_at) * self.rate)
         return min(self.seen + since, self.ahead.epoch)
 
+    @property
+    def is_over(self) -> bool:
+        return self.ending is not None and self.on_screen == self.ahead.epoch
+
 
 class Reel(NamedTuple):
     take: Take
+    after: int  # the epoch before its first frame
     film: Film
     seconds: float
     behind: bool
@@ -53,9 +58,9 @@ class Bench:
         self.take: Take | None = None
         self.edition = secrets.token_hex(4)  # changes whenever the run starts over
         self.pinned: Run | None = None
-        self.displaced: Run | None = None  # by a link, and still to be had back
+        self.displaced: Run | None = None  # by a link or a file
         self.experiment: Experiment | None = None
-        self.notice = ""
+        self.notice = ""  # for the student, until it has been shown
         self._touched_at = time.monotonic()
         self._lock = threading.RLock()  # Streamlit may start a rerun before the last has ended
 
@@ -63,7 +68,7 @@ class Bench:
     def _touched(self) -> Iterator[None]:
         with self._lock:
             hurry_to = self.take.hurry_to if self.take else None
-            was_playing, edition = self.take is not None, self.edition
+            was_playing, edition = self.take and not self.take.is_over, self.edition
             self._rest()
             self._touched_at = time.monotonic()
             try:
@@ -92,11 +97,8 @@ class Bench:
 
     def catch_up(self) -> None:
         """Bring `run` to the epoch on screen. A take that has played out comes to rest."""
-        with self._lock:
-            if self.take and self.take.ending is not None and self.take.on_screen == self.take.ahead.epoch:
-                self._rest()
-            with self._touched():
-                pass
+        with self._touched():
+            pass
 
     def start(self) -> None:
         with self._touched():
@@ -128,6 +130,11 @@ class Bench:
             else:
                 self._play(hurry_to=epoch)
 
+    def finish_hurrying(self) -> None:
+        epoch = self.take.hurry_to if self.take else None
+        self.stop()
+        self.run = self.run.at(epoch or self.run.epoch)
+
     def open(self, run: Run, epoch: int | None = None) -> None:
         """Put another run on the bench, at rest."""
         with self._lock:
@@ -136,9 +143,17 @@ class Bench:
             first = Focus.first(run)
             kept = replace(first, axes=self.focus.axes, position=self.focus.position)
             self.run, self.focus = run, kept if same_inputs else first
-            self.edition = secrets.token_hex(4)
+            self.edition, self.displaced = secrets.token_hex(4), None
             if epoch is not None:
                 self.go_to(epoch)
+
+    def displace(self, run: Run, epoch: int | None = None) -> None:
+        """Open a run that comes from outside, and keep the student's own to be had back."""
+        self.stop()
+        before = self.run
+        self.open(run, epoch)
+        if before.epoch or before.changes:
+            self.displaced = before
 
     def reset(self) -> None:
         """New weights and new data."""
@@ -195,11 +210,16 @@ class Bench:
                 return None
             seen = take.on_screen if on_screen is None else min(on_screen, ahead.epoch)
             self.take = replace(
-                take, ahead=ahead, seen=seen, seen_at=time.monotonic(), rate=plan.rate,
-                reels=take.reels + 1, ending=ending,
+                take,
+                ahead=ahead,
+                seen=seen,
+                seen_at=time.monotonic(),
+                rate=plan.rate,
+                reels=take.reels + 1,
+                ending=ending,
             )
             pace.CROWD.join(id(self), 2 * seconds + 1)
-            return Reel(self.take, film, seconds, plan.behind)
+            return Reel(self.take, run.epoch, film, seconds, plan.behind)
 
 
 _AT_THE_LIMIT = f"A run ends at epoch {MAX_EPOCHS:,}. Reset starts another."

@@ -40,13 +40,17 @@ def _has_blown_up(run: Run) -> bool:
 def _is_poor(run: Run) -> bool:
     spread = run.problem.training.targets.var(axis=0).mean()
     unexplained = run.scores.training_error > 0.3 * spread
-    return bool(unexplained and (not run.problem.source.classify or run.scores.training_accuracy < 0.9))
+    return bool(
+        unexplained and (not run.problem.source.classify or run.scores.training_accuracy < 0.9)
+    )
 
 
 def _is_flat(run: Run, past: History) -> bool:
     """Whether the error has fallen by less than 3% over the later half of the run."""
     errors = past.scores[past.epochs >= run.epoch // 2, 0]
-    untouched = all(change.epoch <= run.epoch // 2 or change.epoch > run.epoch for change in run.changes)
+    untouched = all(
+        change.epoch <= run.epoch // 2 or change.epoch > run.epoch for change in run.changes
+    )
     half = len(errors) // 2
     return bool(untouched and half and errors[half:].mean() > 0.985 * errors[:half].mean())
 
@@ -62,7 +66,11 @@ def _no_line(run: Run) -> Diagnosis | None:
     right = np.mean(problem.classes_of(best_fit) == problem.classes_of(targets))
     if right > 0.85:
         return None
-    cause, cure = ("With linear hidden nodes", "Choose another activation") if run.settings.hidden else ("Without a hidden layer", "Add a hidden layer")
+    cause, cure = (
+        ("With linear hidden nodes", "Choose another activation")
+        if run.settings.hidden
+        else ("Without a hidden layer", "Add a hidden layer")
+    )
     return Diagnosis(
         "no line",
         f"{cause} the network can only draw straight lines, and the best-fitting line gets just "
@@ -129,7 +137,11 @@ def _overfitting(run: Run, past: History) -> Diagnosis | None:
     training_then, best = past.scores[past.scores[:, 1].argmin(), :2]
     training, test = run.scores[:2]
     spread = run.problem.test.targets.var(axis=0).mean()
-    if test > 1.2 * best and test - best > 0.08 * spread and training < 0.7 * min(training_then, test):
+    if (
+        test > 1.2 * best
+        and test - best > 0.08 * spread
+        and training < 0.7 * min(training_then, test)
+    ):
         return Diagnosis(
             "overfitting",
             f"The test error has risen from {best:.2g} at epoch {past.best_test_epoch:,} to "

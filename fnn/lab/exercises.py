@@ -38,6 +38,7 @@ CONDITIONS = {
     "accuracy": _Test("test accuracy at least", lambda run: run.scores.test_accuracy, ge, ".0%"),
     "accuracy_below": _Test("test accuracy below", lambda run: run.scores.test_accuracy, lt, ".0%"),
     "within_epochs": _Test("epochs at most", MEASURES["epoch"], le, ",.0f"),
+    "from_epoch": _Test("epochs at least", MEASURES["epoch"], ge, ",.0f"),
     "most_nodes": _Test("hidden nodes at most", lambda run: sum(run.settings.hidden), le, ",.0f"),
 }
 
@@ -69,7 +70,9 @@ class Goal:
         for name, limit in self.conditions.items():
             wording, measure, passes, style = CONDITIONS[name]
             value = measure(run)
-            found.append(Finding(passes(value, limit), f"{wording} {limit:{style}} (now {value:{style}})"))
+            found.append(
+                Finding(passes(value, limit), f"{wording} {limit:{style}} (now {value:{style}})")
+            )
         return found
 
     def is_met(self, run: Run) -> bool:

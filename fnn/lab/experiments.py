@@ -51,7 +51,12 @@ class Experiment:
 
     @classmethod
     def planned(
-        cls, settings: Settings, seeds: int, epochs: int, varied: str | None = None, values: Sequence[Any] = ()
+        cls,
+        settings: Settings,
+        seeds: int,
+        epochs: int,
+        varied: str | None = None,
+        values: Sequence[Any] = (),
     ) -> Self:
         check_whole(seeds, "The number of starts", 1, MAX_STARTS)
         check_whole(epochs, "The number of epochs", 1, MAX_EPOCHS)

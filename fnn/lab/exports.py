@@ -85,9 +85,16 @@ def predictions_table(run: Run) -> bytes:
             chosen = np.sort(chosen)
             outputs = run.predict(problem.inputs[chosen])
             numbers = np.hstack([problem.inputs[chosen], problem.targets[chosen], outputs])
-            for row, cells, answer in zip(chosen, numbers, problem.classes_of(outputs), strict=True):
+            for row, cells, answer in zip(
+                chosen, numbers, problem.classes_of(outputs), strict=True
+            ):
                 classes = map(problem.class_name, (problem.classes[row], answer))
-                yield [problem.row_number(row), split, *cells.tolist(), *(classes if source.classify else [])]
+                yield [
+                    problem.row_number(row),
+                    split,
+                    *cells.tolist(),
+                    *(classes if source.classify else []),
+                ]
 
     return to_csv(header, rows())
 
@@ -126,7 +133,9 @@ def script(run: Run) -> str:
     terms = ", ".join(FEATURES[name].code for name in settings.features)
     features = f"    x, y = values.T\n    values = np.column_stack([{terms}])\n"
     return _SCRIPT.format(
-        constants="\n".join(f"{name} = {pprint.pformat(value, compact=True)}" for name, value in constants.items()),
+        constants="\n".join(
+            f"{name} = {pprint.pformat(value, compact=True)}" for name, value in constants.items()
+        ),
         hidden=_FORMULAS[settings.activation],
         output=_FORMULAS[settings.output_activation],
         features="" if settings.features == PLAIN else features,

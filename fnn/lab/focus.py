@@ -20,7 +20,7 @@ class Focus:
     position: tuple[float, ...]  # a value for every input: the slice, and the ring when probing
     probing: bool = False  # nodes show their activation for `position` in place of minimaps
     row: int | None = None  # the data point that `position` is on
-    pair: tuple[int, int] = (0, 1)  # the nodes that span the hidden space
+    pair: tuple[int, ...] = (0, 1)  # the nodes that span the hidden space
 
     @classmethod
     def first(cls, run: Run) -> Self:
@@ -35,14 +35,14 @@ class Focus:
         position = (*self.position[:axis], value, *self.position[axis + 1 :])
         return replace(self, position=position, row=None)
 
-    def with_axis(self, side: int, axis: int) -> Self:
-        """Choosing the other side's input swaps the two."""
-        axes = [self.axes[side] if old == axis else old for old in self.axes]
-        axes[side] = axis
-        return replace(self, axes=tuple(axes))
-
     def released(self) -> Self:
         return replace(self, probing=False, row=None)
+
+
+def placed(pair: tuple[int, ...], side: int, choice: int) -> tuple[int, ...]:
+    """`pair` with `choice` on one side. Choosing what the other side has swaps the two."""
+    swapped = [pair[side] if old == choice else old for old in pair]
+    return (*swapped[:side], choice, *swapped[side + 1 :])
 
 
 def map_range(problem: Problem, axis: int) -> tuple[float, float]:

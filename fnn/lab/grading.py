@@ -49,10 +49,14 @@ class _Replayer:
         saved = records.read_run_record(record, self.tables)
         # An answer's run is often an earlier epoch of the page's run: train that only once.
         recipe = repr((record["settings"], record["changes"]))
-        run = (self._latest.get(recipe) or Run.begin(saved.origin, saved.changes)).nearest(saved.epoch)
+        run = (self._latest.get(recipe) or Run.begin(saved.origin, saved.changes)).nearest(
+            saved.epoch
+        )
         seconds = (saved.epoch - run.epoch) * run.epoch_seconds
         if seconds > self.seconds_left:
-            raise ValueError(f"It is past the limit of {MAX_REPLAY_SECONDS} seconds of computing for a hand-in.")
+            raise ValueError(
+                f"It is past the limit of {MAX_REPLAY_SECONDS} seconds of computing for a hand-in."
+            )
         self.seconds_left -= seconds
         run = self._latest[recipe] = run.at(saved.epoch)
         if run.epoch != saved.epoch or not _close(run.state.weights, saved.state.weights):

@@ -36,7 +36,9 @@ class Number:
         return check_number(value, name, self.stops[0], self.stops[-1])
 
     def describe(self) -> str:
-        return f"{self.stops[0]:g} to {self.stops[-1]:g}" + f", or {self.beyond}" * bool(self.beyond)
+        return f"{self.stops[0]:g} to {self.stops[-1]:g}" + f", or {self.beyond}" * bool(
+            self.beyond
+        )
 
 
 @dataclass(frozen=True)

@@ -55,7 +55,7 @@ def plan(run: Run, speed: float | str, end: int, crowd: int, reels_so_far: int) 
 
     # A rerun has a fixed cost, so a crowd gets few, long reels. The first is short, to start soon.
     seconds = min(max(crowd / 25, USUAL_REEL), LONGEST_REEL)
-    seconds = min(seconds, max(FIRST_REEL, seconds - 1) * 1.5**min(reels_so_far, 9))
+    seconds = min(seconds, max(FIRST_REEL, seconds - 1) * 1.5 ** min(reels_so_far, 9))
     epochs = min(max(1, round(rate * seconds)), end - run.epoch)
 
     pixels = len(run.first.nodes) * MINIMAP_PIXELS**2 + MAP_PIXELS**2

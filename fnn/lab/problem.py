@@ -76,7 +76,9 @@ class Problem:
         return self.scaling.apply(expand(raw, self.features))
 
     def examples(self, rows: Integers) -> Dataset:
-        return Dataset(self.encode(self.inputs[rows]), self.target_scaling.apply(self.targets[rows]))
+        return Dataset(
+            self.encode(self.inputs[rows]), self.target_scaling.apply(self.targets[rows])
+        )
 
     @staticmethod
     def classes_of(outputs: Floats) -> Integers:

@@ -25,6 +25,10 @@ LONGEST_HISTORY = 25_000
 class MissingTableError(ValueError):
     """A run was trained on a table whose rows are not at hand."""
 
+    def __init__(self, fingerprint: str, name: str) -> None:
+        super().__init__(f"The run needs the table “{name}”.")
+        self.fingerprint = fingerprint
+
 
 def part(record: object, key: str, kind: type[Value]) -> Value:
     value = record.get(key) if isinstance(record, dict) else None
@@ -46,7 +50,9 @@ def _pack(array: Floats) -> str:
 def _unpack(record: object, key: str, width: int, most_rows: int) -> Floats:
     inflater = zlib.decompressobj()
     try:
-        raw = inflater.decompress(base64.b64decode(part(record, key, str)), 8 * width * most_rows + 1)
+        raw = inflater.decompress(
+            base64.b64decode(part(record, key, str)), 8 * width * most_rows + 1
+        )
         array = np.frombuffer(raw, "<f8").reshape(-1, width)
     except (zlib.error, ValueError):
         array = None
@@ -159,7 +165,7 @@ def read_run_record(record: object, tables: Mapping[str, Table]) -> Run:
     values = part(record, "settings", dict)
     if needed := table_of(record):
         if needed["table"] not in tables:
-            raise MissingTableError(f"The run needs the table “{needed['name']}”.")
+            raise MissingTableError(needed["table"], needed["name"])
         values = values | {"dataset": tables[needed["table"]]}
     first = _weights(record, "first_weights")
     run = begin_with_changes(Settings().changed(**values), part(record, "changes", list), first)
@@ -175,7 +181,9 @@ def read_run_record(record: object, tables: Mapping[str, Table]) -> Run:
     )
     rows = _unpack(record, "history", 5, LONGEST_HISTORY)
     history = History(rows[:, 0].clip(0, MAX_EPOCHS).astype(np.int64), rows[:, 1:].clip(0))
-    return replace(run, state=state, history=run.history.joined(history), checkpoints=(*run.checkpoints, state))
+    return replace(
+        run, state=state, history=run.history.joined(history), checkpoints=(*run.checkpoints, state)
+    )
 
 
 def _weights(record: object, key: str) -> Floats:

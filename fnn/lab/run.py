@@ -167,7 +167,15 @@ class Run:
         weights, memory = self.state.weights.copy(), self.state.memory.copy()
         rule, training, test = rule_for(self.settings), self.problem.training, self.problem.test
         epoch, scores, film = train_and_watch(
-            self.network.wiring, weights, memory, rule, training.rows, test.rows, self.epoch, stops, filmed
+            self.network.wiring,
+            weights,
+            memory,
+            rule,
+            training.rows,
+            test.rows,
+            self.epoch,
+            stops,
+            filmed,
         )
         return State(int(epoch), weights, memory), Film(stops, film, scores)
 
@@ -197,7 +205,9 @@ class Run:
         if having(Effect.RESTART, differences):
             return Run.begin(settings)
         live = having(Effect.LIVE, differences)
-        origin = replace(self.origin, **(differences if self.epoch == 0 else having(Effect.VIEW, differences)))
+        origin = replace(
+            self.origin, **(differences if self.epoch == 0 else having(Effect.VIEW, differences))
+        )
         run = replace(self, origin=origin) if differences else self
         return run._with_change(live if self.epoch else {}, {}) if live else run
 

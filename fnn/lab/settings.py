@@ -9,6 +9,7 @@ from fnn.core.losses import losses_for
 from fnn.core.network import Node
 from fnn.data.features import FEATURES, PLAIN
 from fnn.data.generators import DATASETS
+from fnn.data.published import PUBLISHED_ROWS
 from fnn.data.sources import LARGEST_VALUE, Source, Table
 from fnn.data.tables import MAX_CLASSES, MAX_ROWS
 from fnn.lab.kinds import LAYER_SIZE, Kind, Number, OneOf, Record, Several, Switch, Whole
@@ -215,6 +216,8 @@ class Settings:
             return losses_for(self.output_activation)
         kind = SPECS[name].kind
         assert isinstance(kind, OneOf)
+        if name == "dataset":
+            return [key for key in kind.labels if key not in PUBLISHED_ROWS]
         if name == "output_activation" and not self.source.classify:
             return ["linear"]
         return [key for key in kind.labels if key != "softmax" or len(self.source.outputs) > 1]

@@ -4,10 +4,32 @@ from collections.abc import Mapping
 from typing import Any
 
 from fnn.core.network import Network
+from fnn.data.sources import Table
 from fnn.lab.run import Run
 from fnn.lab.settings import Settings
 
 Setup = Mapping[str, Any]  # settings, and optionally "weights" and "biases" as for fnn.Network
+
+
+# What suits measurements in any units, where the lessons' own way suits inputs from 0 to 1.
+FOR_TABLES = {
+    "scale": True,
+    "training_share": 0.7,
+    "activation": "tanh",
+    "start_weights": "xavier",
+    "optimiser": "adam",
+    "learning_rate": 0.003,
+    "batch_size": 16,
+}
+
+
+def lesson_defaults(setup: Setup) -> Settings:
+    table = setup.get("dataset")
+    usual = FOR_TABLES if isinstance(table, Table) and table.use == "split" else {}
+    settings = settings_of(Settings(), {**usual, **setup})
+    if "speed" in setup:
+        return settings
+    return settings.changed(speed=min(max(1, round(settings.epochs / 8)), 1000))
 
 
 def settings_of(defaults: Settings, setup: Setup) -> Settings:

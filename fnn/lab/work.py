@@ -69,7 +69,9 @@ class Work:
     @classmethod
     def from_file(cls, content: bytes) -> Self:
         if len(content) > MAX_FILE_BYTES:
-            raise ValueError(f"The file is larger than {MAX_FILE_BYTES >> 20} MB, so it is not saved work.")
+            raise ValueError(
+                f"The file is larger than {MAX_FILE_BYTES >> 20} MB, so it is not saved work."
+            )
         try:
             saved = json.loads(content, parse_constant=int)  # int refuses NaN and Infinity
         except (ValueError, RecursionError):
@@ -99,9 +101,14 @@ class Work:
             work.tables[mark] = table = records.read_table_record(record)
             if table.fingerprint != mark:
                 raise ValueError(f"The rows of “{table.name}” have been altered.")
-            if sum(table.inputs.size + table.targets.size for table in work.tables.values()) > MAX_CELLS:
+            if (
+                sum(table.inputs.size + table.targets.size for table in work.tables.values())
+                > MAX_CELLS
+            ):
                 raise ValueError(f"Its tables hold more than {MAX_CELLS:,} numbers.")
-        answers, runs = (_at_most(part(saved, key, dict), MAX_RUNS, "pages") for key in ("answers", "runs"))
+        answers, runs = (
+            _at_most(part(saved, key, dict), MAX_RUNS, "pages") for key in ("answers", "runs")
+        )
         for page in answers:
             items = _at_most(part(answers, page, dict), MAX_ANSWERS, "answers").items()
             work.answers[text(page)] = {text(question): _answer(item) for question, item in items}

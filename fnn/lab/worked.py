@@ -30,7 +30,9 @@ class WorkedStep(NamedTuple):
 def worked_row(run: Run, inputs: Floats, targets: Floats) -> WorkedRow:
     """What forward and backward leave at every node for one row, as the network is fed it."""
     rows = np.array([inputs]), np.array([targets])
-    signals, gradient = trace(run.network.wiring, run.state.weights, rule_for(run.settings).loss, rows)
+    signals, gradient = trace(
+        run.network.wiring, run.state.weights, rule_for(run.settings).loss, rows
+    )
     return WorkedRow(targets, signals, gradient)
 
 

@@ -1,0 +1,124 @@
+"""The figure: the readout, the network graph, the error curves and the map."""
+
+from html import escape
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from fnn.lab.bench import Bench
+from fnn.lab.diagnosis import diagnose
+from fnn.lab.names import node_names
+from fnn.lab.run import Run
+from fnn.ui import controls, inspector, keeper, player, state, weights
+from fnn.ui.widgets import chart, mirror
+from fnn.views import frames, results
+from fnn.views.curves import curves
+from fnn.views.graph import graph
+from fnn.views.heatmap import heatmap
+from fnn.views.hidden_space import hidden_space
+from fnn.views.text import plain
+
+MAP_HEIGHT, CURVES_HEIGHT = 370, 170
+CURVES = "Training and test error against epoch"
+
+
+def readout(run: Run) -> None:
+    values = zip(
+        frames.readout_labels(run), frames.readout(run, run.epoch, run.scores), strict=True
+    )
+    cells = [
+        f'<div><span class="fnn-label">{label}</span><span class="fnn-value"{" id=fnn-epoch" * (n == 0)}>{value}</span></div>'
+        for n, (label, value) in enumerate(values)
+    ]
+    st.html(
+        f'<div class="fnn-readout">{"".join(cells)}<span id="fnn-status"></span>'
+        f'<span id="fnn-description" class="fnn-unseen">{escape(results.description(run))}</span></div>'
+    )
+
+
+def finish(bench: Bench) -> None:
+    """What every page with a run does last: pass on any notice, and keep the run."""
+    if notice := bench.notice:
+        st.toast(plain(notice), duration=6)
+        bench.notice = ""
+    keeper.keep_run()
+
+
+def figure(bench: Bench) -> None:
+    run, focus, exposed = bench.run, bench.focus, state.page().controls
+    shows_hidden_space = run.settings.hidden_space and run.settings.applies("hidden_space")
+    with st.container(key="figure"):
+        controls.transport(bench, "main")
+        readout(run)
+        left, right = st.columns([11, 9], gap="medium")
+        with left.container(key="graph"):
+            readings = (
+                frames.readings(run, focus.position, run.still.weights)[0] if focus.probing else []
+            )
+            dot = graph(
+                run.network,
+                node_names(run),
+                markers=run.problem.source.classify,
+                readings=dict(zip(run.first.nodes, readings, strict=False)),
+            )
+            tallest = max(run.first.sizes)
+            height = 230 if tallest <= 3 else max(310, 16 * tallest)
+            st.graphviz_chart(
+                dot,
+                width="stretch",
+                height=height,
+                alt="The network, its weights and each node's map",
+            )
+        map_place = right.container(key="map")
+        if not shows_hidden_space:
+            with map_place:
+                chart(
+                    heatmap(run, focus),
+                    "The selected node's activation over two inputs, with the data",
+                    MAP_HEIGHT,
+                )
+        with left:
+            player.show_still(bench)
+            if "weights" in exposed:
+                weights.editor(bench)
+            _loop(bench, bench.take is not None, map_place if shows_hidden_space else None)
+            _rewinder(bench)
+            with st.container():
+                if not bench.take and (found := diagnose(run)):
+                    st.info(found.text, icon=":material/stethoscope:")
+        with right:
+            inspector.inspector(bench, exposed, shows_hidden_space)
+        st.html('<span id="fnn-announcement" class="fnn-unseen" role="status"></span>')
+    finish(bench)
+
+
+@st.fragment
+def _loop(bench: Bench, was_playing: bool, hidden_space_place: DeltaGenerator | None) -> None:
+    """All that reruns while playing. The player asks for each rerun when it needs more frames."""
+    on_screen = bench.take.ahead if bench.take else bench.run
+    played = player.next_reel(bench)
+    if was_playing and not bench.take:
+        st.rerun()
+    with st.container(key="curves"):
+        chart(
+            curves(played.take.ahead if played else bench.run, was_playing), CURVES, CURVES_HEIGHT
+        )
+    if hidden_space_place:
+        with hidden_space_place:
+            chart(
+                hidden_space(on_screen, bench.focus),
+                "The data as two hidden nodes see it",
+                MAP_HEIGHT,
+            )
+
+
+def _rewinder(bench: Bench) -> None:
+    run = bench.run
+    st.slider(
+        "Rewind to epoch",
+        0,
+        max(run.furthest, 1),
+        help="Shows the whole figure as it was then; so does a click on the curves. Start carries on from there.",
+        disabled=bool(bench.take) or not run.furthest,
+        **mirror("rewind", run.epoch, bench.go_to),
+    )

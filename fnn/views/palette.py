@@ -1,0 +1,133 @@
+"""The one place where numbers become colours, widths and markers."""
+
+import base64
+import io
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from fnn.core.checks import Floats
+from fnn.core.network import Node
+from fnn.lab.run import Run
+
+Shades = NDArray[np.uint8]  # indices into COLOURS
+
+BLUE, PALE, GREY, ORANGE = (10, 108, 186), (232, 234, 235), (158, 163, 170), (243, 139, 26)
+INK = "#1b2430"
+TRAINING, TEST = "#8b5cf6", "#0d9488"
+STEPS = 64  # from blue to orange
+FULL_COLOUR, FULL_WIDTH = 5, 10  # the weights at which a link stops deepening, and thickening
+
+
+class Marker(NamedTuple):
+    colour: str
+    shape: str
+    glyph: str
+
+
+_SHAPES = {
+    "square": "■", "triangle-up": "▲", "diamond": "◆", "triangle-down": "▼",
+    "cross": "✚", "triangle-left": "◄", "triangle-right": "►", "circle": "●",
+}  # fmt: skip
+_INKS = [
+    "#d9480f",
+    "#2b9348",
+    "#9d4edd",
+    "#0c8599",
+    "#e03184",
+    "#a07800",
+    "#4263eb",
+    "#8d6e63",
+    "#74a012",
+]
+# Eight shapes against nine colours, so that no two of twenty classes look the same.
+MARKERS = [Marker(_INKS[n % 9], *list(_SHAPES.items())[n % 8]) for n in range(20)]
+NO_CLASS = Marker("#737b86", "circle", "●")
+
+
+def marker(label: int) -> Marker:
+    return MARKERS[label] if label >= 0 else NO_CLASS
+
+
+def _diverging(places: Floats, middle: tuple[int, int, int]) -> list[str]:
+    stops = np.array([BLUE, middle, ORANGE])
+    channels = [np.interp(places, [-1, 0, 1], stops[:, channel]) for channel in range(3)]
+    return ["#" + bytes(rgb).hex() for rgb in np.column_stack(channels).round().astype(np.uint8)]
+
+
+def _tint(colour: str) -> str:
+    return "#" + bytes((value * 2 + 255 * 3) // 5 for value in bytes.fromhex(colour[1:])).hex()
+
+
+COLOURS = _diverging(np.linspace(-1, 1, STEPS + 1), PALE) + [_tint(m.colour) for m in MARKERS]
+_PNG_PALETTE = bytes.fromhex("".join(colour[1:] for colour in COLOURS))
+
+
+def shades(values: Floats, low: Floats | float, high: Floats | float) -> Shades:
+    scaled = (values - low) * (STEPS / (high - low)) + 0.5
+    return np.asarray(scaled.clip(0, STEPS, out=scaled).astype(np.uint8))
+
+
+def class_shades(classes: NDArray[np.int64], outputs: int) -> Shades:
+    return ((classes + 1) * STEPS if outputs == 1 else STEPS + 1 + classes).astype(np.uint8)
+
+
+def ink_on(shade: int) -> str:
+    return "#ffffff" if shade < STEPS // 8 else INK
+
+
+def picture(pixels: Shades) -> str:
+    image = Image.fromarray(pixels)
+    image.putpalette(_PNG_PALETTE)
+    out = io.BytesIO()
+    image.save(out, "PNG", compress_level=3)
+    return "data:image/png;base64," + base64.b64encode(out.getvalue()).decode()
+
+
+class LinkStyle(NamedTuple):
+    colour: str
+    width: float
+    negative: bool
+
+
+_WEIGHTS = np.linspace(-FULL_WIDTH, FULL_WIDTH, 200)  # an even count: no style straddles zero
+LINK_STYLES = [
+    LinkStyle(colour, round(0.8 + 0.62 * abs(weight), 2), weight < 0)
+    for colour, weight in zip(
+        _diverging(_WEIGHTS / FULL_COLOUR, GREY), _WEIGHTS.tolist(), strict=True
+    )
+]
+
+
+def link_styles(weights: Floats) -> Shades:
+    """Indices into LINK_STYLES."""
+    return np.floor(100 + weights * (100 / FULL_WIDTH)).clip(0, 199).astype(np.uint8)
+
+
+_RANGES = {"sigmoid": (0, 1), "softmax": (0, 1), "tanh": (-1, 1), "linear": (-3, 3)}
+
+
+def node_ranges(run: Run) -> dict[Node, tuple[float, float]]:
+    """The activations that each node shows as full blue and full orange."""
+    problem, network = run.problem, run.first
+    inputs = problem.training.inputs[:1000]
+    lows, highs = inputs.min(axis=0), inputs.max(axis=0)
+    if problem.is_truth_table or all(axis[1:3] == (0, 1) for axis in problem.source.axes):
+        lows, highs = np.minimum(lows, 0), np.maximum(highs, 1)
+    ranges = [
+        (low, high if high > low else low + 1 + abs(low))
+        for low, high in zip(lows, highs, strict=True)
+    ]
+    ranges += [_RANGES.get(network.activation, (0, 3))] * len(network.hidden_nodes)
+    output = (-1.0, 1.0) if network.output_activation == "tanh" else (0.0, 1.0)
+    if not problem.source.classify:
+        targets = problem.training.targets
+        output = (
+            (targets.min(), targets.max() + (np.ptp(targets) == 0) * (1 + abs(targets.max())))
+            if problem.use == "split"
+            else (-1.0, 1.0)
+        )
+    ranges += [output] * network.sizes[-1]
+    return {node: (float(a), float(b)) for node, (a, b) in zip(network.nodes, ranges, strict=True)}
