@@ -1,0 +1,169 @@
+"""The arithmetic and the lab, with no server and no browser."""
+
+import math
+import statistics
+import tempfile
+import timeit
+import warnings
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.neural_network import MLPRegressor
+
+import fnn
+from benchmarks import workloads
+from benchmarks.report import Options, Row, Rows, number
+from fnn.data.sources import from_frame
+from fnn.data.tables import suggest
+from fnn.lab.bench import Bench
+from fnn.lab.exercises import Answer, Exercise
+from fnn.lab.experiments import Experiment
+from fnn.lab.grading import grade
+from fnn.lab.records import run_record
+from fnn.lab.run import Run
+from fnn.lab.settings import Settings
+from fnn.lab.work import Work
+
+XOR = Settings().changed(dataset="xor", hidden=[2], seed=1)
+SPIRAL = Settings().changed(
+    dataset="spiral", hidden=workloads.DEEP, activation="tanh", start_weights="xavier", scale=True
+)
+
+
+def seconds(action: Callable[[], object], options: Options) -> float:
+    action()  # compiles, and fills caches
+    return statistics.median(timeit.repeat(action, number=1, repeat=options.repeats))
+
+
+def row_loop(network: fnn.Network, data: fnn.Dataset, epochs: int, rate: float) -> list[np.ndarray]:
+    """Backprop through sigmoid layers, a row at a time, as it is usually written in NumPy."""
+    weights = [layer.copy() for layer in network.weights]
+    biases = [layer.copy() for layer in network.biases]
+    for _ in range(epochs):
+        for inputs, targets in zip(*data.rows, strict=True):
+            seen = [inputs]
+            for into, bias in zip(weights, biases, strict=True):
+                seen.append(1 / (1 + np.exp(-(seen[-1] @ into + bias))))
+            blame = seen[-1] - targets
+            for layer in reversed(range(len(weights))):
+                delta = blame * seen[layer + 1] * (1 - seen[layer + 1])
+                if layer:
+                    blame = weights[layer] @ delta
+                weights[layer] -= rate * np.outer(seen[layer], delta)
+                biases[layer] -= rate * delta
+    return weights
+
+
+def numpy(options: Options) -> Rows:
+    """fnn.train against a plain NumPy row loop, on XOR"""
+    run, epochs = Run.begin(XOR), 50
+    arguments = run.network, run.problem.training, epochs, 0.5
+    ours = epochs / seconds(partial(fnn.train, *arguments), options)
+    theirs = epochs / seconds(partial(row_loop, *arguments), options)
+    note = f"{number(ours)} against {number(theirs)} epochs/s"
+    yield Row("speed", ours / theirs, "x", at_least=50, note=note)
+    pairs = zip(fnn.train(*arguments).weights, row_loop(*arguments), strict=True)
+    gap = max(np.abs(one - other).max() for one, other in pairs)
+    yield Row("largest difference between their weights", gap, at_most=1e-9)
+
+
+def scikit_learn(options: Options) -> Rows:
+    """fnn.train against MLPRegressor: the same layers, rows and batches, and plain descent"""
+    circle = SPIRAL.changed(dataset="circle", hidden=[4, 2])
+    epochs, rate = 30, 0.01
+    for settings, batch in ((XOR, 1), (circle, 10), (SPIRAL, 1), (SPIRAL, 10), (SPIRAL, 200)):
+        run = Run.begin(settings.changed(output_activation="linear"))  # as MLPRegressor's is
+        data = run.problem.training
+        inputs, targets = data.rows
+        model = MLPRegressor(
+            hidden_layer_sizes=settings.hidden,
+            activation=settings.activation.replace("sigmoid", "logistic"),
+            solver="sgd",
+            alpha=0,
+            batch_size=batch,
+            learning_rate_init=rate,
+            max_iter=epochs,
+            shuffle=False,
+            momentum=0,
+            n_iter_no_change=epochs,
+            random_state=0,
+        )
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            fitting = seconds(partial(model.fit, inputs, targets.squeeze()), options)
+        theirs = model.n_iter_ / fitting
+        ours = epochs / seconds(partial(fnn.train, run.network, data, epochs, rate, batch), options)
+        name = f"{settings.dataset} {'-'.join(map(str, run.first.sizes))}, batch {batch}"
+        note = f"{number(ours)} against {number(theirs)} epochs/s"
+        yield Row(name, ours / theirs, "x", at_least=10, note=note)
+
+
+def starts(options: Options) -> Rows:
+    """Many Starts, with each start's curve and map"""
+
+    def experiment() -> None:
+        planned = Experiment.planned(XOR, seeds=100, epochs=100)
+        while planned.is_running:
+            planned = planned.advanced(1)
+
+    yield Row("100 XOR starts of 100 epochs", seconds(experiment, options), "s", at_most=1)
+
+
+def rewind(options: Options) -> Rows:
+    """going back in a run of 100,000 epochs"""
+    run = Run.begin(XOR).at(100_000)
+    kept = sorted(state.epoch for state in run.checkpoints)
+    # The epoch before a checkpoint is the furthest from the one before that.
+    worst = max(seconds(partial(run.at, epoch - 1), options) for epoch in kept[1::10])
+    yield Row("XOR, to the epoch before a checkpoint", worst, "s", at_most=0.3)
+    arrays = [run.history.epochs, run.history.scores]
+    arrays += [array for state in run.checkpoints for array in (state.weights, state.memory)]
+    note = f"{len(run.history.epochs):,} scored epochs, {len(kept)} checkpoints"
+    yield Row("history", sum(array.nbytes for array in arrays) / 1000, "kB", note=note)
+
+
+def tables(options: Options) -> Rows:
+    """ten times the rows, 5,000 to 50,000; linear growth is 10x, and 15x allows for caches"""
+    times: dict[str, list[float]] = {"reading": [], "setting up": [], "training 5 epochs": []}
+
+    def begin(frame: object) -> Run:
+        table = from_frame("table", frame, suggest(frame))
+        return Run.begin(Settings().changed(dataset=table, hidden=[8], scale=True))
+
+    with tempfile.TemporaryDirectory() as folder:
+        for rows in (5_000, 50_000):
+            file = Path(folder, "table.csv")
+            file.write_bytes(workloads.table("table", rows, inputs=16).content)
+            frame = fnn.read_table(file)
+            run = begin(frame)
+            steps = partial(fnn.read_table, file), partial(begin, frame), partial(run.at, 5)
+            for taken, step in zip(times.values(), steps, strict=True):
+                taken.append(seconds(step, options))
+    for name, (small, large) in times.items():
+        yield Row(name, large / small, "x", at_most=15, note=f"{small:.3f} s, then {large:.3f} s")
+
+
+def hand_in(options: Options) -> Rows:
+    """saving, opening and grading a run and a challenge for every lesson"""
+    challenge = Exercise("challenge", "Train it.")
+    course = {page: [challenge] for page in workloads.LESSONS}
+    sizes = (("XOR", XOR, 100), ("6 layers of 8", SPIRAL.changed(learning_rate=0.01), 1000))
+    for name, settings, epochs in sizes:
+        work = Work("A student")
+        for seed, page in enumerate(course):
+            run = Run.begin(settings.changed(seed=seed)).at(epochs)
+            work.benches[page] = Bench(settings, run)
+            work.answers[page] = {challenge.text: Answer("challenge", "", True, run_record(run, 8))}
+        content, name = work.to_file(), f"{name}, {epochs:,} epochs"
+        note = f"{math.ceil(len(content) / 1000):,} kB"
+        yield Row(f"{name}: save", seconds(work.to_file, options), "s", note=note)
+        yield Row(f"{name}: open", seconds(partial(Work.from_file, content), options), "s")
+        yield Row(f"{name}: grade", seconds(partial(grade, content, course), options), "s")
+        report = grade(content, course)
+        done = sum(mark.done for mark in report.marks.values())
+        yield Row(f"{name}: marks", done, at_least=len(course), note=" ".join(report.problems[:1]))
+
+
+PARTS = (numpy, scikit_learn, starts, rewind, tables, hand_in)
