@@ -27,7 +27,7 @@ def activate(kind: int, total: float) -> float:
     if kind == SIGMOID:
         return sigmoid(total)
     if kind == TANH:
-        return 2.0 * sigmoid(2.0 * total) - 1.0
+        return 2.0 * sigmoid(2.0 * total) - 1.0  # a sigmoid, stretched to run from -1 to 1
     if kind == RELU:
         return max(total, 0.0)
     if kind == LEAKY_RELU:

@@ -12,7 +12,7 @@ Function = TypeVar("Function", bound=Callable[..., object])
 def compiled(function: Function) -> Function:
     """Compile without fastmath, so that the numbers are those of the formulas as written."""
     # Inlining spares each call its reference counting, which is most of a small network's time.
-    options = {"nogil": True, "cache": True, "error_model": "numpy", "inline": "always"}
+    options = {"nogil": True, "cache": True, "error_model": "numpy", "forceinline": True}
     return cast(Function, numba.njit(**options)(function))
 
 

@@ -1,5 +1,7 @@
 """The loops over rows: training, scoring, and reading activations."""
 
+import math
+
 import numpy as np
 
 from fnn.core.activations import TANH
@@ -33,7 +35,7 @@ def train_epochs(
     """Train in place from epoch `start` to `end`. Returns the last epoch that did not diverge."""
     signals, gradient = blank_signals(wiring), np.zeros(len(weights))
     row_count = len(rows[0])
-    batches = -(-row_count // rule.batch_size)
+    batches = math.ceil(row_count / rule.batch_size)
     for epoch in range(start, end):
         for batch in range(batches):
             first = batch * rule.batch_size
@@ -49,7 +51,7 @@ def train_epochs(
                 add_penalty(wiring, rule, weights, gradient)
             update(rule, weights, gradient, memory, epoch * batches + batch + 1)
         for weight in weights:
-            if not abs(weight) < RUNAWAY:
+            if math.isnan(weight) or abs(weight) >= RUNAWAY:
                 return epoch
     return end
 
@@ -65,9 +67,28 @@ def score(wiring: Wiring, weights: Floats, rows: Rows) -> tuple[float, float]:
         forward(wiring, weights, inputs, row, signals)
         for node in range(wiring.sizes[last]):
             squares += (targets[row, node] - signals.activation[last, node]) ** 2
-        answer = winner(signals.activation, last, wiring.sizes[last], middle)
-        right += answer == winner(targets, row, wiring.sizes[last], middle)
+        if is_right(signals.activation, last, targets, row, middle):
+            right += 1
     return squares / targets.size, right / len(inputs)
+
+
+@compiled
+def is_right(outputs: Floats, answer: int, targets: Floats, row: int, middle: float) -> bool:
+    """Whether `outputs[answer]` meets `targets[row]`. A value above `middle` is on.
+
+    Where just one of several outputs should be on, it need only be the highest.
+    """
+    size = targets.shape[1]
+    wanted_on, all_agree = 0, True
+    for node in range(size):
+        should_be_on = targets[row, node] > middle
+        if should_be_on:
+            wanted_on += 1
+        if should_be_on != (outputs[answer, node] > middle):
+            all_agree = False
+    if wanted_on == 1:
+        return winner(outputs, answer, size, middle) == winner(targets, row, size, middle)
+    return all_agree
 
 
 @compiled

@@ -45,10 +45,10 @@ class Network:
         if output_activation == "softmax" and self.sizes[-1] < 2:
             raise ValueError("A softmax output_activation needs at least two outputs.")
 
-        stretches = [
-            np.vstack([np.zeros(table.shape[1]) if bias is None else bias, table]).T.ravel()
-            for table, bias in zip(tables, offsets, strict=True)
-        ]
+        stretches = []
+        for table, bias in zip(tables, offsets, strict=True):
+            bias_row = np.zeros(table.shape[1]) if bias is None else bias
+            stretches.append(np.vstack([bias_row, table]).T.ravel())
         self.values: Floats = np.concatenate(stretches)  # laid out as `wiring` describes
         self.wiring = self._wire([bias is not None for bias in offsets])
 
@@ -102,11 +102,12 @@ class Network:
     @property
     def links(self) -> list[Link]:
         """Every weight and bias that the network has."""
-        return [
-            Link(layer, source, node)
-            for layer, node in self.nodes[self.sizes[0] :]
-            for source in range(BIAS if self.wiring.has_bias[layer] else 0, self.sizes[layer - 1])
-        ]
+        links = []
+        for layer, node in self.hidden_nodes + self.output_nodes:
+            if self.wiring.has_bias[layer]:
+                links.append(Link(layer, BIAS, node))
+            links += [Link(layer, source, node) for source in range(self.sizes[layer - 1])]
+        return links
 
     def position(self, link: Link) -> int:
         return int(self.wiring.first_link[link.layer, link.node]) + link.source
@@ -131,7 +132,8 @@ class Network:
 
     def predict(self, inputs: ArrayLike) -> Floats:
         """The outputs [row, output] for `inputs` [row, input]."""
-        return self.activations(inputs, self.output_nodes)[0].T.copy()
+        outputs: Floats = self.activations(inputs, self.output_nodes)[0]
+        return outputs.T.copy()
 
     def activations(
         self, inputs: ArrayLike, nodes: Sequence[Node], film: Floats | None = None
@@ -142,7 +144,7 @@ class Network:
         film = self.values[np.newaxis] if film is None else film
         if film.shape[1] != len(self.values) or not set(nodes) <= set(self.nodes):
             raise ValueError("These nodes or weights belong to a network of another shape.")
-        return survey(self.wiring, film, rows, np.array(nodes, np.int64))
+        return survey(self.wiring, film, rows, np.array(nodes, np.int64).reshape(-1, 2))
 
     def check_width(self, table: Floats, name: str, layer: int) -> None:
         if table.shape[1] != self.sizes[layer]:

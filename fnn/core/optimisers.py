@@ -26,7 +26,8 @@ class Rule(NamedTuple):
 
 def blank_memory(rule: Rule, weights: Floats) -> Floats:
     """What the optimiser remembers of each weight between updates."""
-    return np.zeros(({SGD: 0, MOMENTUM: 1, ADAM: 2}[rule.optimiser], len(weights)))
+    numbers_kept = {SGD: 0, MOMENTUM: 1, ADAM: 2}[rule.optimiser]
+    return np.zeros((numbers_kept, len(weights)))
 
 
 @compiled

@@ -33,11 +33,12 @@ def train(
     momentum = check_number(momentum, "momentum", 0, 1)
     if adam and momentum:
         raise ValueError("Adam has a momentum of its own: leave momentum at 0.")
+    optimiser = "momentum" if momentum else "sgd"
     rule = Rule(
         learning_rate=check_number(learning_rate, "learning_rate", 0),
         batch_size=check_whole(batch_size, "batch_size", 1),
         loss=LOSSES[check_choice(loss, "loss", losses_for(network.output_activation))],
-        optimiser=OPTIMISERS["adam" if adam else "momentum" if momentum else "sgd"],
+        optimiser=OPTIMISERS["adam" if adam else optimiser],
         momentum=momentum,
         l1=check_number(l1, "l1", 0),
         l2=check_number(l2, "l2", 0),

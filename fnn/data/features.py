@@ -45,7 +45,8 @@ class Scaling(NamedTuple):
     @classmethod
     def fitted(cls, values: Floats) -> Self:
         varies = np.ptp(values, axis=0) > 0
-        return cls(values.mean(axis=0), np.where(varies, np.maximum(values.std(axis=0), 1e-30), 1))
+        spread = np.maximum(values.std(axis=0), 1e-30)  # tiny differences can square to 0
+        return cls(values.mean(axis=0), np.where(varies, spread, 1.0))
 
     @classmethod
     def fixed(cls, width: int, centre: float = 0.0, spread: float = 1.0) -> Self:

@@ -40,7 +40,7 @@ class Recipe:
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """Listed rows. `use` says whether they are split, repeated and then split, or all trained on."""
+    """Listed rows. `use` says if they are split, repeated and then split, or all trained on."""
 
     name: str
     input_names: tuple[str, ...]
@@ -133,7 +133,7 @@ def from_frame(name: str, frame: pd.DataFrame, choice: Choice, *, uploaded: bool
     outputs, targets = [choice.target], target.to_frame().to_numpy()
     if choice.classify:
         codes, classes = pd.factorize(target, sort=True)
-        outputs = [c if isinstance(c, str) else f"{choice.target} = {c:.15g}" for c in classes]
+        outputs = [_class_name(choice.target, value) for value in classes]
         targets = np.eye(len(classes))[codes]
         if len(classes) == 2:  # one output tells two classes apart
             off_name, outputs, targets = outputs[0], outputs[1:], targets[:, 1:]
@@ -148,3 +148,7 @@ def from_frame(name: str, frame: pd.DataFrame, choice: Choice, *, uploaded: bool
         uploaded=uploaded,
         row_numbers=rows.index.to_numpy(np.int64) + 1,
     )
+
+
+def _class_name(target: str, value: str | float) -> str:
+    return value if isinstance(value, str) else f"{target} = {value:.15g}"

@@ -105,7 +105,7 @@ class Exercise:
     tolerance: float = 0.0
 
     def is_done(self, response: str, run: Run | None) -> bool:
-        """Whether a response earns its mark. A prediction earns it for being tested, right or not."""
+        """Whether a response earns its mark. A prediction does by being tested, right or not."""
         if self.kind == "question":
             return response == self.right
         if self.kind == "written":

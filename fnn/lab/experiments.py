@@ -83,6 +83,8 @@ class Experiment:
 
     def advanced(self, seconds: float) -> Self:
         """Work for about this much processor time. The variants take turns, seed by seed."""
+        if not self.is_running:
+            return self
         deadline = time.thread_time() + seconds
         starts, run = list(self.starts), self.under_way
         while len(starts) < self.size and (left := deadline - time.thread_time()) > 0:

@@ -20,10 +20,10 @@ _FORMULAS = {
     "relu": "np.maximum(total, 0)",
     "leaky_relu": f"np.maximum(total, {LEAK} * total)",
     "linear": "total",
-    "softmax": "(e := np.exp(total - total.max(1, keepdims=True))) / e.sum(1, keepdims=True)",
+    "softmax": "np.exp(total - np.logaddexp.reduce(total, axis=1, keepdims=True))",
 }
 
-_SCRIPT = '''"""A trained network. Call predict(rows), with one value in each row for each of INPUTS."""
+_SCRIPT = '''"""A trained network. Call predict(rows), with a value in each row for each input."""
 
 import numpy as np
 
@@ -64,7 +64,8 @@ def to_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
 
 
 def _inert(cell: object) -> object:
-    return "'" + cell if isinstance(cell, str) and cell.lstrip()[:1] in tuple("=+-@") else cell
+    is_formula = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{cell}" if is_formula else cell
 
 
 def history_table(run: Run) -> bytes:
@@ -80,23 +81,18 @@ def predictions_table(run: Run) -> bytes:
     header += [f"{role}: {name}" for role in ("target", "output") for name in source.outputs]
     header += ["class", "predicted class"] if source.classify else []
 
-    def rows() -> Iterable[list[object]]:
-        for split, chosen in (("training", problem.training_rows), ("test", problem.test_rows)):
-            chosen = np.sort(chosen)
-            outputs = run.predict(problem.inputs[chosen])
-            numbers = np.hstack([problem.inputs[chosen], problem.targets[chosen], outputs])
-            for row, cells, answer in zip(
-                chosen, numbers, problem.classes_of(outputs), strict=True
-            ):
-                classes = map(problem.class_name, (problem.classes[row], answer))
-                yield [
-                    problem.row_number(row),
-                    split,
-                    *cells.tolist(),
-                    *(classes if source.classify else []),
-                ]
-
-    return to_csv(header, rows())
+    rows = []
+    for split, chosen in (("training", problem.training_rows), ("test", problem.test_rows)):
+        in_order = np.sort(chosen)
+        outputs = run.predict(problem.inputs[in_order])
+        numbers = np.hstack([problem.inputs[in_order], problem.targets[in_order], outputs])
+        answers = problem.classes_of(outputs)
+        for row, values, answer in zip(in_order, numbers.tolist(), answers, strict=True):
+            cells = [problem.row_number(row), split, *values]
+            if source.classify:
+                cells += [problem.class_name(problem.classes[row]), problem.class_name(answer)]
+            rows.append(cells)
+    return to_csv(header, rows)
 
 
 def weights_table(run: Run) -> bytes:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fnn.core.checks import Floats
 from fnn.lab import records
 from fnn.lab.exercises import Exercise
 from fnn.lab.links import MAX_REPLAY_SECONDS
@@ -49,9 +50,8 @@ class _Replayer:
         saved = records.read_run_record(record, self.tables)
         # An answer's run is often an earlier epoch of the page's run: train that only once.
         recipe = repr((record["settings"], record["changes"]))
-        run = (self._latest.get(recipe) or Run.begin(saved.origin, saved.changes)).nearest(
-            saved.epoch
-        )
+        known = self._latest.get(recipe) or Run.begin(saved.origin, saved.changes)
+        run = known.nearest(saved.epoch)
         seconds = (saved.epoch - run.epoch) * run.epoch_seconds
         if seconds > self.seconds_left:
             raise ValueError(
@@ -66,7 +66,7 @@ class _Replayer:
         return run
 
 
-def _close(ours: np.ndarray, theirs: np.ndarray) -> bool:
+def _close(ours: Floats, theirs: Floats) -> bool:
     return np.allclose(ours, theirs, rtol=TOLERANCE, atol=1e-9)
 
 

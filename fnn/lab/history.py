@@ -1,5 +1,6 @@
 """What a run remembers of its past, in a space that grows only with the logarithm of its length."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -29,13 +30,24 @@ class State(NamedTuple):
 
 def is_scored(epochs: Integers) -> Flags:
     _, bits = np.frexp(epochs)
-    return np.asarray(epochs % (1 << np.maximum(bits - SIGNIFICANT_BITS, 0)) == 0)
+    every = 2 ** np.maximum(bits - SIGNIFICANT_BITS, 0)
+    return np.asarray(epochs % every == 0)
 
 
 def checkpoint_gap(state: State, furthest: int, epoch_seconds: float) -> int:
     """A power of two, so that a longer run keeps a subset of the same checkpoints."""
     room = min(MOST_CHECKPOINTS, CHECKPOINT_BYTES // (state.weights.nbytes + state.memory.nbytes))
-    return 1 << int(max(furthest / room, 0.01 / epoch_seconds)).bit_length()
+    not_worth_keeping = 0.01 / epoch_seconds  # so many epochs are retrained in a blink
+    return 1 << int(max(furthest / room, not_worth_keeping)).bit_length()
+
+
+def spaced(states: Iterable[State], gap: int) -> tuple[State, ...]:
+    """The earliest state in each stretch of `gap` epochs. Of two at one epoch, the last counts."""
+    by_epoch = {state.epoch: state for state in states}
+    kept: dict[int, State] = {}
+    for epoch in sorted(by_epoch):
+        kept.setdefault(epoch // gap, by_epoch[epoch])
+    return tuple(kept.values())
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,9 +65,11 @@ class History:
 
     def joined(self, *others: "History") -> Self:
         """Where an epoch is in several, the last one counts."""
-        parts = [*reversed(others), self]
-        epochs, rows = np.unique(np.concatenate([p.epochs for p in parts]), return_index=True)
-        return type(self)(epochs, np.concatenate([p.scores for p in parts])[rows])
+        parts: list[History] = [*reversed(others), self]
+        epochs = np.concatenate([part.epochs for part in parts])
+        scores = np.concatenate([part.scores for part in parts])
+        _, rows = np.unique(epochs, return_index=True)
+        return type(self)(epochs[rows], scores[rows])
 
     def thinned(self, most: int) -> Self:
         """About `most` rows: evenly spread, with the steep start and the extremes."""

@@ -36,9 +36,8 @@ class Number:
         return check_number(value, name, self.stops[0], self.stops[-1])
 
     def describe(self) -> str:
-        return f"{self.stops[0]:g} to {self.stops[-1]:g}" + f", or {self.beyond}" * bool(
-            self.beyond
-        )
+        span = f"{self.stops[0]:g} to {self.stops[-1]:g}"
+        return f"{span}, or {self.beyond}" if self.beyond else span
 
 
 @dataclass(frozen=True)
@@ -52,7 +51,8 @@ class OneOf:
         return check_choice(value.lower() if isinstance(value, str) else value, name, self.labels)
 
     def describe(self) -> str:
-        return ", ".join(self.labels) + ", or a table" * self.takes_tables
+        names = ", ".join(self.labels)
+        return f"{names}, or a table" if self.takes_tables else names
 
 
 @dataclass(frozen=True)
@@ -95,6 +95,7 @@ class Record:
 
 
 Kind = Whole | Number | OneOf | Switch | Several | Record
+LAYER_SIZE = Whole(1, 8)
 
 
 def to_text(value: object) -> str:
@@ -115,6 +116,3 @@ def from_text(kind: Kind, text: str) -> object:
         return json.loads(text)
     except (ValueError, RecursionError):
         return text
-
-
-LAYER_SIZE = Whole(1, 8)

@@ -4,7 +4,6 @@ import json
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from fnn.core.checks import check_whole
 from fnn.data.sources import Table
 from fnn.lab.kinds import Whole, from_text, to_text
 from fnn.lab.records import begin_with_changes, change_records
@@ -13,6 +12,7 @@ from fnn.lab.settings import MAX_EPOCHS, SPECS, Settings
 
 MAX_REPLAY_SECONDS = 60  # of computing that a link or a saved run may ask for
 PARAMETERS = (*SPECS, "changes", "epoch")
+_EPOCH = Whole(0, MAX_EPOCHS)
 
 
 class Opened(NamedTuple):
@@ -70,9 +70,9 @@ def open_link(parameters: Mapping[str, str], defaults: Settings) -> Opened:
     try:
         if "changes" in parameters:
             run = begin_with_changes(run.settings, _json(parameters["changes"]))
-        asked = from_text(Whole(0, MAX_EPOCHS), parameters.get("epoch", "0"))
-        check_replay(run, wanted := check_whole(asked, "epoch", 0, MAX_EPOCHS))
-        epoch = wanted
+        asked = _EPOCH.check(from_text(_EPOCH, parameters.get("epoch", "0")), "epoch")
+        check_replay(run, asked)
+        epoch = asked
     except ValueError as error:
         complaints.append(str(error))
     return Opened(run, epoch, complaints)

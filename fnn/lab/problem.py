@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from numpy.random import RandomState
 
-from fnn.core.checks import Floats, Integers
-from fnn.core.epochs import Rows, winners
+from fnn.core.checks import Flags, Floats, Integers
+from fnn.core.epochs import Rows, is_right, winners
 from fnn.data.dataset import Dataset
 from fnn.data.features import Scaling, expand, feature_names
 from fnn.data.sources import Recipe, Table
@@ -55,12 +55,14 @@ class Problem:
         if self.use == "whole":
             return np.arange(self.drawn), np.arange(self.drawn)
         order = random.permutation(self.drawn)
-        place = np.arange(self.drawn)
-        groups = np.zeros(self.drawn, np.int64)
-        if self.use == "split" and self.source.classify:  # each class keeps its share
-            groups = self.classes_of(self.targets)[order] + 1
-            place = pd.Series(groups).groupby(groups).cumcount().to_numpy()
-        for_training = place < np.floor(share * np.bincount(groups) + 0.5)[groups]
+        if self.use != "split" or not self.source.classify:
+            count = int(share * self.drawn + 0.5)
+            return order[:count], order[count:]
+        classes = self.classes_of(self.targets)[order]
+        for_training = np.zeros(self.drawn, bool)
+        for label in np.unique(classes):  # each class keeps its share, and is trained on
+            members = np.flatnonzero(classes == label)
+            for_training[members[: max(1, int(share * len(members) + 0.5))]] = True
         return order[for_training], order[~for_training]
 
     def _add(self, points: tuple[tuple[float, float, int], ...]) -> Integers:
@@ -84,6 +86,11 @@ class Problem:
     def classes_of(outputs: Floats) -> Integers:
         """The winning output of each row, or -1, from outputs in their own units."""
         return winners(np.array(outputs, order="C"), 0.5)
+
+    def are_right(self, outputs: Floats, rows: Integers) -> Flags:
+        """Which of `rows` these outputs, in their own units, get right. Accuracy counts these."""
+        answers, targets = np.array(outputs, order="C"), self.targets[rows]
+        return np.array([is_right(answers, row, targets, row, 0.5) for row in range(len(rows))])
 
     @cached_property
     def classes(self) -> Integers:

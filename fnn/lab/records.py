@@ -1,4 +1,4 @@
-"""Runs and tables as JSON values, and back. What comes back is untrusted, so all of it is checked."""
+"""Runs and tables as JSON values, and back. What comes back is untrusted, and is all checked."""
 
 import base64
 import zlib
@@ -50,9 +50,8 @@ def _pack(array: Floats) -> str:
 def _unpack(record: object, key: str, width: int, most_rows: int) -> Floats:
     inflater = zlib.decompressobj()
     try:
-        raw = inflater.decompress(
-            base64.b64decode(part(record, key, str)), 8 * width * most_rows + 1
-        )
+        packed = base64.b64decode(part(record, key, str))
+        raw = inflater.decompress(packed, max_length=8 * width * most_rows + 1)
         array = np.frombuffer(raw, "<f8").reshape(-1, width)
     except (zlib.error, ValueError):
         array = None

@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fnn.core.checks import Floats, Integers, check_number, check_whole, finite_array
+from fnn.core.checks import Flags, Floats, Integers, check_number, check_whole, finite_array
 from fnn.core.epochs import train_and_watch
 from fnn.core.network import Link, Network
 from fnn.core.optimisers import blank_memory
-from fnn.lab.history import History, Scores, State, checkpoint_gap, is_scored
+from fnn.lab.history import History, Scores, State, checkpoint_gap, is_scored, spaced
 from fnn.lab.problem import Problem
 from fnn.lab.settings import MAX_EPOCHS, Effect, Settings, having
 from fnn.lab.starts import first_network, rule_for
@@ -71,8 +71,11 @@ class Run:
 
     @cached_property
     def settings(self) -> Settings:
-        made = [change.settings for change in self.changes if change.epoch <= self.epoch]
-        return replace(self.origin, **{name: value for s in made for name, value in s.items()})
+        values: dict[str, Any] = {}
+        for change in self.changes:
+            if change.epoch <= self.epoch:
+                values.update(change.settings)
+        return replace(self.origin, **values)
 
     @cached_property
     def network(self) -> Network:
@@ -138,8 +141,8 @@ class Run:
         film = Film(*map(np.concatenate, zip(*films, strict=True)))
         wanted = np.isin(film.epochs, frames)
         wanted[-1] = True
-        checkpoints = {s.epoch: s for s in (*self.checkpoints, *kept) if s.epoch % gap == 0}
-        run = replace(run, history=self.history.joined(*rows), checkpoints=(*checkpoints.values(),))
+        checkpoints = spaced([*self.checkpoints, *kept], gap)
+        run = replace(run, history=self.history.joined(*rows), checkpoints=checkpoints)
         vars(run)["scores"] = Scores(*film.scores[-1].tolist())  # spares scoring every row again
         return run, Film(film.epochs[wanted], film.weights[wanted], film.scores[wanted])
 
@@ -163,7 +166,7 @@ class Run:
         scored_rows = is_scored(watched.epochs)
         return run, film, History(watched.epochs[scored_rows], watched.scores[scored_rows])
 
-    def _train(self, stops: Integers, filmed: Any) -> tuple[State, Film]:
+    def _train(self, stops: Integers, filmed: Flags) -> tuple[State, Film]:
         weights, memory = self.state.weights.copy(), self.state.memory.copy()
         rule, training, test = rule_for(self.settings), self.problem.training, self.problem.test
         epoch, scores, film = train_and_watch(
@@ -205,17 +208,18 @@ class Run:
         if having(Effect.RESTART, differences):
             return Run.begin(settings)
         live = having(Effect.LIVE, differences)
-        origin = replace(
-            self.origin, **(differences if self.epoch == 0 else having(Effect.VIEW, differences))
-        )
-        run = replace(self, origin=origin) if differences else self
-        return run._with_change(live if self.epoch else {}, {}) if live else run
+        # Before any training, even a setting that can change mid-run belongs to the origin.
+        at_origin = differences if self.epoch == 0 else having(Effect.VIEW, differences)
+        run = replace(self, origin=replace(self.origin, **at_origin)) if at_origin else self
+        if not live:
+            return run
+        return run._with_change(live if self.epoch else {}, {})
 
     def edited(self, weights: Mapping[Link, float]) -> "Run":
         return self._with_change({}, self.checked_edits(weights))
 
     def checked_edits(self, weights: Mapping[Link, float]) -> dict[Link, float]:
-        if not set(weights) <= set(self.first.links):
+        if weights and not set(weights) <= set(self.first.links):
             raise ValueError("An edit names a link that this network does not have.")
         return {
             link: check_number(value, "A weight", -LARGEST_EDIT, LARGEST_EDIT)

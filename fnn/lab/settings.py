@@ -47,12 +47,12 @@ _PLACE = Number((-LARGEST_VALUE, LARGEST_VALUE))
 _LIVE, _VIEW = Effect.LIVE, Effect.VIEW
 
 
-# fmt: off
 @dataclass(frozen=True)
 class Settings:
     """Make one with `Settings().changed(...)`, which checks every value."""
 
-    dataset: str | Table = _setting(
+    # fmt: off
+    dataset: str | Table = _setting(  # noqa: RUF009 (it returns a field)
         "and", "Data", "Data set",
         OneOf({key: source.name for key, source in DATASETS.items()}, takes_tables=True),
         "The examples that the network learns from.")
@@ -178,7 +178,9 @@ class Settings:
 
     def changed(self, /, **values: Any) -> Self:
         """A checked copy. Settings that are not named give way to those that are."""
-        checked = {name: spec_of(name).kind.check(value, name) for name, value in values.items()}
+        checked: dict[str, Any] = {
+            name: spec_of(name).kind.check(value, name) for name, value in values.items()
+        }
         new = replace(self, **checked)
         follow: dict[str, Any] = {}
         if new.dataset != self.dataset:
@@ -239,7 +241,8 @@ class Settings:
 
     def differences(self, other: "Settings") -> dict[str, Any]:
         """This one's values, where they are not the other's."""
-        return {name: getattr(self, name) for name in SPECS if getattr(self, name) != getattr(other, name)}
+        values = {name: getattr(self, name) for name in SPECS}
+        return {name: value for name, value in values.items() if value != getattr(other, name)}
 
 
 SPECS: dict[str, Spec] = {item.name: item.metadata["spec"] for item in fields(Settings)}

@@ -1,6 +1,7 @@
 """All of one student's work, and the file that holds it. docs/saved-work.md gives the format."""
 
 import json
+import math
 from dataclasses import dataclass, field
 from typing import Any, Self
 
@@ -14,6 +15,7 @@ from fnn.lab.records import MissingTableError, Record, part, text
 FORMAT, VERSION = "fnn-work", 1
 MAX_FILE_BYTES = 30 * 1024 * 1024
 MAX_RUNS, MAX_TABLES, MAX_ANSWERS, MAX_CELLS = 300, 30, 1000, 10_000_000
+MAX_ALL_CHANGES = 20_000
 
 
 @dataclass
@@ -69,11 +71,9 @@ class Work:
     @classmethod
     def from_file(cls, content: bytes) -> Self:
         if len(content) > MAX_FILE_BYTES:
-            raise ValueError(
-                f"The file is larger than {MAX_FILE_BYTES >> 20} MB, so it is not saved work."
-            )
+            raise ValueError(f"The file is over {MAX_FILE_BYTES >> 20} MB: it is not saved work.")
         try:
-            saved = json.loads(content, parse_constant=int)  # int refuses NaN and Infinity
+            saved = json.loads(content, parse_float=_finite, parse_constant=_finite)
         except (ValueError, RecursionError):
             raise ValueError("The file is damaged, or is not saved work: it is not JSON.") from None
         return cls.from_record(saved)
@@ -97,34 +97,17 @@ class Work:
     @classmethod
     def _checked(cls, saved: Record) -> Self:
         work = cls(text(part(saved, "name", str))[:100])
-        for mark, record in _at_most(part(saved, "tables", dict), MAX_TABLES, "tables").items():
-            work.tables[mark] = table = records.read_table_record(record)
-            if table.fingerprint != mark:
-                raise ValueError(f"The rows of “{table.name}” have been altered.")
-            if (
-                sum(table.inputs.size + table.targets.size for table in work.tables.values())
-                > MAX_CELLS
-            ):
-                raise ValueError(f"Its tables hold more than {MAX_CELLS:,} numbers.")
-        answers, runs = (
-            _at_most(part(saved, key, dict), MAX_RUNS, "pages") for key in ("answers", "runs")
-        )
+        work.tables = _tables(_at_most(part(saved, "tables", dict), MAX_TABLES, "tables"))
+        answers = _at_most(part(saved, "answers", dict), MAX_RUNS, "pages")
         for page in answers:
             items = _at_most(part(answers, page, dict), MAX_ANSWERS, "answers").items()
             work.answers[text(page)] = {text(question): _answer(item) for question, item in items}
+        runs = _at_most(part(saved, "runs", dict), MAX_RUNS, "pages")
         for page in runs:
             roles = part(runs, page, dict)
-            kept = ["run", *(["pinned"] if "pinned" in roles else [])]
+            kept = ["run", "pinned"] if "pinned" in roles else ["run"]
             work.waiting[text(page)] = {role: part(roles, role, dict) for role in kept}
-        cells = 0
-        for record in _at_most(work.run_records(), MAX_RUNS, "runs"):
-            records.results_of(record)
-            try:
-                cells += records.read_run_record(record, work.tables).problem.inputs.size
-            except MissingTableError:
-                continue  # it waits until the student uploads that table again
-            if cells > 4 * MAX_CELLS:
-                raise ValueError(f"Its runs use more than {4 * MAX_CELLS:,} numbers between them.")
+        _check_runs(_at_most(work.run_records(), MAX_RUNS, "runs"), work.tables)
         return work
 
     def replaced_by(self, other: "Work") -> list[str]:
@@ -150,6 +133,39 @@ def _at_most(items: Any, most: int, name: str) -> Any:
     if len(items) > most:
         raise ValueError(f"It holds more than {most:,} {name}.")
     return items
+
+
+def _finite(spelling: str) -> float:
+    if not math.isfinite(number := float(spelling)):
+        raise ValueError(f"{spelling} is not a finite number.")
+    return number
+
+
+def _tables(saved: Record) -> dict[str, Table]:
+    tables, cells = {}, 0
+    for mark, record in saved.items():
+        tables[mark] = table = records.read_table_record(record)
+        if table.fingerprint != mark:
+            raise ValueError(f"The rows of “{table.name}” have been altered.")
+        cells += table.inputs.size + table.targets.size
+        if cells > MAX_CELLS:
+            raise ValueError(f"Its tables hold more than {MAX_CELLS:,} numbers.")
+    return tables
+
+
+def _check_runs(runs: list[Record], tables: dict[str, Table]) -> None:
+    if sum(len(part(record, "changes", list)) for record in runs) > MAX_ALL_CHANGES:
+        raise ValueError(f"Its runs hold more than {MAX_ALL_CHANGES:,} changes between them.")
+    cells = 0
+    for record in runs:
+        records.results_of(record)
+        try:
+            problem = records.read_run_record(record, tables).problem
+        except MissingTableError:
+            continue  # it waits until the student uploads that table again
+        cells += problem.inputs.size + problem.targets.size
+        if cells > 4 * MAX_CELLS:
+            raise ValueError(f"Its runs use more than {4 * MAX_CELLS:,} numbers between them.")
 
 
 def _answer(record: object) -> Answer:

@@ -1,5 +1,6 @@
 """One update, recorded as the core makes it, so that it can be followed with a pencil."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -30,9 +31,8 @@ class WorkedStep(NamedTuple):
 def worked_row(run: Run, inputs: Floats, targets: Floats) -> WorkedRow:
     """What forward and backward leave at every node for one row, as the network is fed it."""
     rows = np.array([inputs]), np.array([targets])
-    signals, gradient = trace(
-        run.network.wiring, run.state.weights, rule_for(run.settings).loss, rows
-    )
+    loss = rule_for(run.settings).loss
+    signals, gradient = trace(run.network.wiring, run.state.weights, loss, rows)
     return WorkedRow(targets, signals, gradient)
 
 
@@ -40,7 +40,7 @@ def worked_step(run: Run, rows: Sequence[int]) -> WorkedStep:
     """The update that training would make if these rows were the next batch."""
     batch = run.problem.examples(np.array(rows))
     rule = rule_for(run.settings)
-    updates = run.epoch * -(-len(run.problem.training) // rule.batch_size)
+    updates = run.epoch * math.ceil(len(run.problem.training) / rule.batch_size)
     weights, memory = run.state.weights.copy(), run.state.memory.copy()
     one_batch = rule._replace(batch_size=len(batch))
     train_epochs(run.network.wiring, weights, memory, one_batch, batch.rows, updates, updates + 1)
