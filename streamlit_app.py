@@ -53,13 +53,15 @@ rises, it is memorising its examples and missing the rule.
 
 st.header("Reading the figure", anchor=False)
 st.markdown("""
-| You see | It means |
-|--|--|
-| **Links** | Solid orange is a positive weight and dashed blue a negative one; thicker is stronger. The stub at a node's corner is its bias. Hover or tap for the value. |
-| **A square in each node** | A minimap: that node's activation for every pair of inputs, from blue (0) through grey (0.5) to orange (1). |
-| **The map** | One node's minimap, enlarged, with the training rows on top. Hover over a node to see its map, and click to keep it. |
-| **A data point** | Hover or click to see every node's activation for that stimulus. Click the empty map to get the minimaps back. |
-| **The curves** | Training and test error after each epoch. Click them to rewind. |
+- **Links** are solid orange when positive and dashed blue when negative; thicker is stronger.
+  The stub at a node's corner is its bias. Hover over either, or tap it, for its value.
+- **Each node holds a minimap** of its activation for every pair of inputs, from blue (0)
+  through grey (0.5) to orange (1).
+- **The map** is one node's minimap, enlarged, with the training rows on top. Hover over a node
+  to see its map, and click to keep it.
+- **A data point** that you hover over or click shows every node's activation for that stimulus.
+  Click the empty map to get the minimaps back.
+- **The curves** are the training and test error after each epoch. Click them to rewind.
 
 **Start** trains until you press **Stop**, **Step** trains one epoch, and **Reset** draws new
 weights and data. Settings are in the sidebar (on a phone, behind » at the top). Your work stays

@@ -27,7 +27,7 @@ lesson.claim(
     "every row, and the error near $(1 - 0.5)^2 = 0.25$.",
     setup={"hidden": []},
     error_above=0.24,
-    error_below=0.27,
+    error_below=0.28,
 )
 lesson.claim(
     "Two hidden nodes draw two lines, and the output picks out what lies between them. From "

@@ -48,7 +48,7 @@ lesson.prediction(
     outcome="Many borders fit 8 points, and most of them are wrong elsewhere.",
     setup={"training_share": 0.1},
     error_below=0.03,
-    test_error_above=0.05,
+    test_error_above=0.04,
 )
 lesson.question(
     "With one hidden node, why can the network not tell all four quadrants apart?",

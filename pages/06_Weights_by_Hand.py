@@ -35,14 +35,14 @@ hidden node off, in the sidebar, to see which rows depended on it.
 """)
 
 st.header("Try it", anchor=False)
-BY_HAND = {"accuracy": 1, "within_epochs": 0}
 lesson.challenge(
     run,
     "Make AND, with no training.",
     setup={},
     hints=["Give each input the same weight, and a bias that only both together overcome."],
     solution={"weights": [[[4], [4]]], "biases": [[-6]], "epochs": 0},
-    **BY_HAND,
+    accuracy=1,
+    within_epochs=0,
 )
 lesson.challenge(
     run,
@@ -50,7 +50,8 @@ lesson.challenge(
     setup={"dataset": "or"},
     hints=["Use your weights for AND, and change only the bias."],
     solution={"weights": [[[4], [4]]], "biases": [[-2]], "epochs": 0},
-    **BY_HAND,
+    accuracy=1,
+    within_epochs=0,
 )
 lesson.challenge(
     run,
@@ -58,7 +59,8 @@ lesson.challenge(
     setup={"dataset": "nand"},
     hints=["It is the exact opposite of AND."],
     solution={"weights": [[[-4], [-4]]], "biases": [[6]], "epochs": 0},
-    **BY_HAND,
+    accuracy=1,
+    within_epochs=0,
 )
 lesson.challenge(
     run,
@@ -73,6 +75,7 @@ lesson.challenge(
         "biases": [[-4, 12], [-12]],
         "epochs": 0,
     },
-    **BY_HAND,
+    accuracy=1,
+    within_epochs=0,
 )
 lesson.written("Switch each hidden node of your XOR off in turn. Which rows go wrong, and why?")

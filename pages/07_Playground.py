@@ -35,7 +35,12 @@ run = lesson.simulation(
     seed=1,
     epochs=200,
     speed=30,
-    controls=["dataset", "rows", "training_share", "noise", "sample", "points", "features", "scale", "hidden", "activation", "output_activation", "loss", "start_weights", "off", "learning_rate", "batch_size", "optimiser", "momentum", "l1", "l2", "stop_error", "stop_epoch", "seed", "show_test", "decisions", "log_scale", "mark_best"],
+    controls=[
+        *("dataset", "rows", "training_share", "noise", "sample", "points", "features", "scale"),
+        *("hidden", "activation", "output_activation", "loss", "start_weights", "off"),
+        *("learning_rate", "batch_size", "optimiser", "momentum", "l1", "l2"),
+        *("stop_error", "stop_epoch", "seed", "show_test", "decisions", "log_scale", "mark_best"),
+    ],
 )
 
 st.header("Compare two runs", anchor=False)

@@ -34,29 +34,31 @@ lesson.claim(
     error_below=0.005,
     test_error_above=0.3,
 )
-st.markdown("There are four usual cures. Try each, and train it.")
-CURES = [
-    ("More data", "With 600 rows the noise averages out", {"rows": 600}, 0.1),
-    ("Fewer nodes", "Two hidden nodes cannot bend round every point", {"hidden": [2]}, 0.17),
-    (
-        "An L2 penalty",
-        r"Adding $0.01 \cdot \frac{1}{2} \sum w^2$ to the loss makes sharp bends costly",
-        {"l2": 0.01},
-        0.14,
-    ),
-    (
-        "Stop early",
-        "At epoch 80 the noise is not yet learnt",
-        {"stop_epoch": 80, "epochs": 80},
-        0.09,
-    ),
-]
-for name, reason, setup, limit in CURES:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        lesson.preset(name, **setup)
-        lesson.claim(
-            f"{reason}: the test error ends below {limit}.", setup=setup, test_error_below=limit
-        )
+st.markdown("There are four usual cures. Set each one up, and train it.")
+lesson.claim(
+    "With 600 rows the noise averages out, and the test error ends below 0.1.",
+    setup={"rows": 600},
+    button="More data",
+    test_error_below=0.1,
+)
+lesson.claim(
+    "Two hidden nodes cannot bend round every point: below 0.17.",
+    setup={"hidden": [2]},
+    button="Fewer nodes",
+    test_error_below=0.17,
+)
+lesson.claim(
+    r"Adding $0.01 \cdot \frac{1}{2} \sum w^2$ to the loss makes sharp bends costly: below 0.14.",
+    setup={"l2": 0.01},
+    button="An L2 penalty",
+    test_error_below=0.14,
+)
+lesson.claim(
+    "At epoch 80 the noise has not been learnt yet: below 0.09.",
+    setup={"stop_epoch": 80, "epochs": 80, "speed": 20},
+    button="Stop early",
+    test_error_below=0.09,
+)
 st.markdown("""
 Choosing when to stop by looking at the test error uses up the test rows: they are no longer
 unseen. Real studies keep a third set of rows for the final score.

@@ -21,7 +21,7 @@ AT_ONCE_SECONDS = 0.25  # longer work is played at top speed, so that Stop can e
 
 @dataclass(frozen=True)
 class Take:
-    """A stretch of play. Any touch of a control cuts it at the epoch on screen and starts another."""
+    """A stretch of play. Touching a control cuts it at the epoch on screen, and starts another."""
 
     ahead: Run  # as far as has been sent to the browser
     seen: int  # the epoch that was on screen...

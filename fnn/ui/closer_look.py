@@ -1,6 +1,8 @@
 """What any run can show on request: its arithmetic, its numbers, and things to take away."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 from urllib.parse import urlencode
 
 import numpy as np
@@ -13,8 +15,10 @@ from fnn.lab.run import Run
 from fnn.lab.worked import worked_row, worked_step
 from fnn.ui.widgets import chart
 from fnn.views import results, walk
+from fnn.views.frames import typical_miss
 from fnn.views.heatmap import describe_row, shown_rows
-from fnn.views.text import amount, error_text, plain
+from fnn.views.text import error_text, plain
+from fnn.views.wording import Wording
 
 LONGEST_LINK = 6000  # web servers refuse addresses not much longer
 
@@ -43,7 +47,7 @@ def closer_look(bench: Bench) -> None:
 def _worked_step(bench: Bench) -> None:
     run, focus = bench.run, bench.focus
     row = int(shown_rows(run)[0]) if focus.row is None else focus.row
-    step, words = worked_step(run, [row]), walk.Wording(run.network, node_names(run))
+    step, words = worked_step(run, [row]), Wording(run.network, node_names(run))
     signals, stimulus = step.rows[0].signals, "the data point below"
     if focus.probing and focus.row is None:
         inputs = run.problem.encode(np.array([focus.position]))[0]
@@ -67,25 +71,22 @@ def _test_results(bench: Bench) -> None:
 
 
 def test_results(run: Run) -> None:
-    problem = run.problem
+    problem, scores = run.problem, run.scores
     error, accuracy = problem.guessing
     counts = f"{len(problem.training):,} rows train the network and {len(problem.test):,} test it."
     if problem.source.classify:
         st.markdown(
-            f"{counts} Always guessing the commonest class would get **{accuracy:.0%}** of the test rows right; the network gets **{run.scores.test_accuracy:.0%}**."
+            f"{counts} Always guessing the commonest class would get **{accuracy:.1%}** of the "
+            f"test rows right; the network gets **{scores.test_accuracy:.1%}**."
         )
         st.markdown(results.confusion(run))
     else:
-        unit = problem.target_scaling.spread[0]
         st.markdown(
-            f"{counts} Always guessing the mean would typically miss by **{amount(error**0.5 * unit)}** "
-            f"(an error of {error_text(error)}); the network misses by **{amount(run.scores.test_error**0.5 * unit)}**."
+            f"{counts} Always guessing the mean would typically miss by "
+            f"**{typical_miss(run, error)}** (an error of {error_text(error)}); the network misses "
+            f"by **{typical_miss(run, scores.test_error)}**."
         )
-        chart(
-            results.predicted_against_actual(run),
-            "Predicted against actual values of the test rows",
-            320,
-        )
+        chart(results.predicted_against_actual(run), "Predicted against actual test values", 320)
     if problem.use == "split" and problem.repeated_in_test:
         st.warning(
             f"{problem.repeated_in_test:,} test rows have an exact twin among the training rows, "
@@ -103,22 +104,30 @@ def _numbers(bench: Bench) -> None:
     st.markdown(f"**The curves**\n\n{results.history_table(run)}")
 
 
+def _share_link(bench: Bench) -> str:
+    run = bench.run
+    if not links.can_carry(run.origin, bench.defaults):
+        raise ValueError("A link cannot carry your own table or choice of columns.")
+    links.check_replay(run, run.epoch)
+    # Community Cloud runs the app in a frame whose address has this extra part.
+    address = (st.context.url or "").replace("/~/+", "")
+    link = f"{address}?{urlencode(links.run_parameters(run, bench.defaults), safe=',')}"
+    if len(link) > LONGEST_LINK:
+        raise ValueError("This run has more edits than a link can carry.")
+    return link
+
+
 def _take_away(bench: Bench) -> None:
     run = bench.run
     try:
-        link = f"{(st.context.url or '').replace('/~/+', '')}?{urlencode(links.run_parameters(run, bench.defaults), safe=',')}"
-        links.check_replay(run, run.epoch)
-        if not links.can_carry(run.origin, bench.defaults):
-            raise ValueError("A link cannot carry your own table or choice of columns.")
-        if len(link) > LONGEST_LINK:
-            raise ValueError("This run has more edits than a link can carry.")
+        link = _share_link(bench)
     except ValueError as error:
         st.info(f"{error} To share this run, save it on the My Work page.")
     else:
         st.markdown("This link opens the run at this epoch, with your edits:")
         st.code(link, language=None, wrap_lines=True)
 
-    files = [
+    files: list[tuple[str, str, Callable[[Run], Any]]] = [
         ("History table", "history.csv", exports.history_table),
         ("Predictions table", "predictions.csv", exports.predictions_table),
         ("Weights table", "weights.csv", exports.weights_table),

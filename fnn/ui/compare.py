@@ -40,13 +40,14 @@ def compare(bench: Bench) -> None:
                 on_click=rerun_to,
                 args=(pinned.epoch,),
                 type="primary",
-                help="From epoch 0. With the same seed, layers of the same shape start from the same weights.",
+                help="From epoch 0. Layers of the same shape start from the same weights.",
             )
             st.button("Unpin", on_click=pin, args=(False,), help="Forgets the pinned run.")
     if not pinned:
         return
     changes = [
-        f"{SPECS[name].label}: {plain(spell(name, getattr(pinned.settings, name)))} → **{plain(spell(name, value))}**"
+        f"{'Nodes in each hidden layer' if name == 'hidden' else SPECS[name].label}: "
+        f"{plain(spell(name, getattr(pinned.settings, name)))} → **{plain(spell(name, value))}**"
         for name, value in run.settings.differences(pinned.settings).items()
         if SPECS[name].effect is not Effect.VIEW
     ]

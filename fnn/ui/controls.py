@@ -176,7 +176,6 @@ def _layers(hidden: tuple[int, ...], change: Callable[[object], None]) -> None:
             range(MAX_LAYERS + 1),
             help=spec.help,
             filter_mode=None,
-            width=124,
             **mirror("layer-count", len(hidden), relayer),
         )
         for layer, size in enumerate(hidden):
@@ -191,6 +190,5 @@ def _layers(hidden: tuple[int, ...], change: Callable[[object], None]) -> None:
                 range(1, LAYER_SIZE.high + 1),
                 help=help,
                 filter_mode=None,
-                width=124,
                 **mirror(f"layer-{layer}", size, partial(resize, layer)),
             )

@@ -49,10 +49,13 @@ def preset(label: str, **setup: object) -> None:
     )
 
 
-def claim(text: str, *, setup: Setup | None = None, **conditions: float) -> None:
+def claim(text: str, *, setup: Setup | None = None, button: str = "", **conditions: float) -> None:
     """Show `text`, and have `fnn check` train `setup` to see that the conditions hold."""
     _register_trial(f"The claim “{text[:60]}”", setup or {}, conditions)
-    st.markdown(text)
+    with st.container(horizontal=bool(button), vertical_alignment="center"):
+        if button:
+            preset(button, **(setup or {}))
+        st.markdown(text)
 
 
 def _goal(setup: Setup, conditions: Mapping[str, float], keep: Sequence[str] = ()) -> Goal:
@@ -104,16 +107,16 @@ class _Card:
     @contextmanager
     def shown(self, setup: Setup | None = None) -> Iterator[None]:
         with st.container(border=True, key=f"exercise-{self.key}"):
-            st.markdown(
-                f"**{_HEADINGS[self.exercise.kind]}{' ✓' * self.answer.done}** · {self.exercise.text}"
-            )
+            heading = _HEADINGS[self.exercise.kind] + " ✓" * self.answer.done
+            st.markdown(f"**{heading}** · {self.exercise.text}")
             if setup is not None:
                 preset("Set up the figure", **setup)
             yield
 
     def results(self) -> str:
         epoch, scores = records.results_of(self.answer.run)
-        said = f"at epoch {epoch:,} the training error was {error_text(scores.training_error)} and the test error {error_text(scores.test_error)}"
+        training, test = map(error_text, scores[:2])
+        said = f"at epoch {epoch:,} the training error was {training} and the test error {test}"
         classify = state.bench().run.problem.source.classify
         return said + f", with {scores.test_accuracy:.0%} of the test rows right" * classify
 
@@ -217,6 +220,10 @@ def number(
         bench.stop()
         card.record(typed, bench.run)
 
+    def check_again() -> None:
+        if not card.answer.done:
+            check(card.answer.response)
+
     with card.shown(setup):
         answer = card.answer
         with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -228,9 +235,7 @@ def number(
                 help="It is checked against your run as it stands now.",
                 **field,
             )
-            st.button(
-                "Check", f"check-{card.key}", on_click=lambda: answer.done or field["on_change"]()
-            )
+            st.button("Check", f"check-{card.key}", on_click=check_again)
         unmet = [finding.text for finding in card.exercise.goal.findings(run) if not finding.met]
         if answer.done:
             st.success("That matches your run.")

@@ -1,7 +1,5 @@
 """The figure: the readout, the network graph, the error curves and the map."""
 
-from html import escape
-
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -18,21 +16,20 @@ from fnn.views.heatmap import heatmap
 from fnn.views.hidden_space import hidden_space
 from fnn.views.text import plain
 
-MAP_HEIGHT, CURVES_HEIGHT = 370, 170
+MAP_HEIGHT, CURVES_HEIGHT = 360, 180
 CURVES = "Training and test error against epoch"
 
 
 def readout(run: Run) -> None:
-    values = zip(
-        frames.readout_labels(run), frames.readout(run, run.epoch, run.scores), strict=True
-    )
+    values = frames.readout(run, run.epoch, run.scores)
     cells = [
-        f'<div><span class="fnn-label">{label}</span><span class="fnn-value"{" id=fnn-epoch" * (n == 0)}>{value}</span></div>'
-        for n, (label, value) in enumerate(values)
+        f'<div><span class="fnn-label">{label}</span>'
+        f'<span class="fnn-value"{" id=fnn-epoch" * (label == "Epoch")}>{value}</span></div>'
+        for label, value in zip(frames.readout_labels(run), values, strict=True)
     ]
     st.html(
         f'<div class="fnn-readout">{"".join(cells)}<span id="fnn-status"></span>'
-        f'<span id="fnn-description" class="fnn-unseen">{escape(results.description(run))}</span></div>'
+        f'<span id="fnn-description" class="fnn-unseen">{results.description(run)}</span></div>'
     )
 
 
@@ -52,23 +49,7 @@ def figure(bench: Bench) -> None:
         readout(run)
         left, right = st.columns([11, 9], gap="medium")
         with left.container(key="graph"):
-            readings = (
-                frames.readings(run, focus.position, run.still.weights)[0] if focus.probing else []
-            )
-            dot = graph(
-                run.network,
-                node_names(run),
-                markers=run.problem.source.classify,
-                readings=dict(zip(run.first.nodes, readings, strict=False)),
-            )
-            tallest = max(run.first.sizes)
-            height = 230 if tallest <= 3 else max(310, 16 * tallest)
-            st.graphviz_chart(
-                dot,
-                width="stretch",
-                height=height,
-                alt="The network, its weights and each node's map",
-            )
+            _graph(bench)
         map_place = right.container(key="map")
         if not shows_hidden_space:
             with map_place:
@@ -90,6 +71,17 @@ def figure(bench: Bench) -> None:
             inspector.inspector(bench, exposed, shows_hidden_space)
         st.html('<span id="fnn-announcement" class="fnn-unseen" role="status"></span>')
     finish(bench)
+
+
+def _graph(bench: Bench) -> None:
+    run, focus = bench.run, bench.focus
+    readings = frames.node_readings(run, focus.position) if focus.probing else None
+    dot = graph(
+        run.network, node_names(run), markers=run.problem.source.classify, readings=readings
+    )
+    tallest = max(run.first.sizes)
+    height = 230 if tallest <= 3 else max(320, 16 * tallest)
+    st.graphviz_chart(dot, width="stretch", height=height, alt="The network and its weights")
 
 
 @st.fragment
@@ -118,7 +110,7 @@ def _rewinder(bench: Bench) -> None:
         "Rewind to epoch",
         0,
         max(run.furthest, 1),
-        help="Shows the whole figure as it was then; so does a click on the curves. Start carries on from there.",
+        help="Or click the curves. Start carries on from the epoch that you choose.",
         disabled=bool(bench.take) or not run.furthest,
         **mirror("rewind", run.epoch, bench.go_to),
     )

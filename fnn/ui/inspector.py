@@ -9,12 +9,13 @@ from typing import Any
 import streamlit as st
 
 from fnn.lab.bench import Bench
-from fnn.lab.focus import MOST_POINTS, placed
+from fnn.lab.focus import placed
 from fnn.lab.names import node_names
 from fnn.ui import controls, player
 from fnn.ui.widgets import attempt, mirror
 from fnn.views import results
 from fnn.views.heatmap import describe_row, shown_rows
+from fnn.views.hidden_space import has_borders
 from fnn.views.palette import marker
 from fnn.views.text import plain, shorten
 
@@ -24,7 +25,7 @@ NO_ROW, OWN_INPUTS = -1, -2
 
 def inspector(bench: Bench, exposed: Sequence[str], shows_hidden_space: bool) -> None:
     run = bench.run
-    _legend(bench)
+    _legend(bench, shows_hidden_space)
     with st.container():
         if "hidden_space" in exposed or shows_hidden_space:
             controls.setting(bench, "hidden_space")
@@ -51,31 +52,30 @@ def _labels(bench: Bench) -> list[int]:
     return [0, -1] if outputs == 1 else list(range(outputs))
 
 
-def _legend(bench: Bench) -> None:
-    run, problem = bench.run, bench.run.problem
-    entries = ["Points are coloured by their target"]
-    if problem.source.classify:
-        entries = ["Points: marked as beside the outputs"]
-        if len(labels := _labels(bench)) <= MOST_IN_LEGEND:
-            names = [problem.class_name(label) for label in labels]
-            if problem.is_truth_table and len(problem.source.outputs) == 1:
-                names = ["Target is 1", "Target is 0"]
-            entries = [
-                f'<span aria-hidden="true" style="color:{marker(label).colour}">{marker(label).glyph}</span> {escape(shorten(name, 30))}'
-                for label, name in zip(labels, names, strict=True)
-            ]
-    if run.settings.show_test and not problem.is_truth_table:
-        entries.append("Dark rim: test")
-    drawn = len(problem.training_rows) + run.settings.show_test * len(problem.test_rows)
-    if (
-        not problem.is_truth_table
-        and drawn > MOST_POINTS
-        and (shown := len(shown_rows(run))) < drawn
-    ):
-        entries.append(f"A sample of {shown:,} of {drawn:,} rows")
-    st.html(
-        f'<div class="fnn-legend">{"".join(f"<span>{entry}</span>" for entry in entries)}</div>'
-    )
+def _legend(bench: Bench, shows_hidden_space: bool) -> None:
+    run, problem, labels = bench.run, bench.run.problem, _labels(bench)
+    if not problem.source.classify:
+        entries = ["Points are coloured by their target"]
+    elif len(labels) > MOST_IN_LEGEND:
+        entries = ["Each point has the marker of the output that should be on"]
+    else:
+        names = [problem.class_name(label) for label in labels]
+        if problem.is_truth_table and len(problem.source.outputs) == 1:
+            names = ["Target is 1", "Target is 0"]
+        entries = [
+            f'<b aria-hidden="true" style="color:{colour}">{glyph}</b> {escape(shorten(name, 30))}'
+            for (colour, _, glyph), name in zip(map(marker, labels), names, strict=True)
+        ]
+    if not problem.is_truth_table:
+        rows = len(problem.training_rows) + run.settings.show_test * len(problem.test_rows)
+        shown = len(shown_rows(run))
+        entries += ["Dark rim: test"] * run.settings.show_test
+        entries += [f"A sample of {shown:,} of {rows:,} rows"] * (shown < rows)
+    if shows_hidden_space:
+        entries.append("Grey: a square grid of inputs, as these nodes bend it")
+        entries += ["Thick line: an output's border"] * has_borders(run)
+    spans = "".join(f"<span>{entry}</span>" for entry in entries)
+    st.html(f'<div class="fnn-legend">{spans}</div>')
 
 
 def _sliders(bench: Bench) -> None:
@@ -185,7 +185,8 @@ def _point_picker(bench: Bench) -> None:
         "Data point",
         list(words),
         format_func=words.__getitem__,
-        help="Shows each node's activation for one input. Or hover over a point on the map, and click to keep it; click the empty map to let go.",
+        help="Shows each node's activation for one input. Or hover over a point on the map, "
+        "and click to keep it; click the empty map to let go.",
         **mirror("point", chosen, choose),
     )
 
@@ -204,7 +205,8 @@ def _brush(bench: Bench) -> None:
             format_func=words.__getitem__,
             key="brush",
             filter_mode=None,
-            help="Changing the data starts training again. Without a pointer, choose a data point or place the ring first.",
+            help="Changing the data starts training again. "
+            "Without a pointer, choose a data point or place the ring first.",
         )
         if isinstance(brush, int) and focus.probing:
             st.button(

@@ -20,6 +20,7 @@ from fnn.ui import figure as _figure
 from fnn.ui import many_starts as _many_starts
 from fnn.ui import my_work as _my_work
 from fnn.ui import own_table as _own_table
+from fnn.ui import tiny_network as _tiny_network
 from fnn.views.text import plain
 
 Arguments = ParamSpec("Arguments")
@@ -72,7 +73,7 @@ def __getattr__(name: str) -> Any:
 def start(title: str) -> None:
     """Every page's first call: the title, the lesson list, and links to the pages either side."""
     file = Path(inspect.stack(0)[1].filename)
-    st.set_page_config(f"{title} · fnn", ":material/network_node:", "wide")
+    st.set_page_config(f"{title} · fnn", scripts.ICON, "wide")
     page = st.session_state["page"] = state.Page(course.page_name(file), file)
     opening.warm_up()
     opening.arrive(page.name)
@@ -183,7 +184,7 @@ def own_table(
 
 
 truth_table = _public(sources.truth_table)
-tiny_network = _public(backprop.tiny_network)
+tiny_network = _public(_tiny_network.tiny_network)
 source_code = _public(backprop.source_code)
 my_work = _public(_my_work.my_work)
 preset = _public(exercises.preset)

@@ -13,7 +13,7 @@ from fnn.lab import pace
 from fnn.lab.bench import Bench
 from fnn.lab.experiments import MAX_STARTS, MAX_VARIANTS, Experiment, Start, wilson_interval
 from fnn.lab.run import Run
-from fnn.lab.settings import MAX_EPOCHS, SPECS, Settings, spell
+from fnn.lab.settings import MAX_EPOCHS, Settings, spell
 from fnn.ui import scripts
 from fnn.ui.widgets import chart, draw_attention
 from fnn.views import gallery
@@ -83,7 +83,8 @@ def many_starts(bench: Bench, starts: int, vary: str) -> None:
                 usual,
                 5,
                 key=f"bar-{usual}",
-                help="A start succeeds if it reaches this. For a number, it is the share of the error of always guessing the mean.",
+                help="A start succeeds if it reaches this. For a number, it is how much of the "
+                "error of always guessing the mean is gone.",
             )
             / 100
         )
@@ -164,52 +165,54 @@ def _progress(bench: Bench) -> None:
 
 
 def _results(bench: Bench, experiment: Experiment, bar: float) -> None:
-    def open_start(start: Start) -> None:
-        bench.open(Run.begin(start.settings), experiment.epochs)
-        draw_attention(".st-key-figure")
-
-    def open_picked(key: str, starts: list[Start]) -> None:
-        for picked in st.session_state[key]["selection"]["picked"]:
-            open_start(starts[int(picked["seed"]) % len(starts)])
-
     if experiment.cancelled:
-        st.caption(f"Cancelled after {len(experiment.starts):,} of {experiment.size:,} starts.")
+        st.markdown(f"Cancelled after {len(experiment.starts):,} of {experiment.size:,} starts.")
+    name = experiment.varied or "hidden"
     for variant, settings in enumerate(experiment.variants):
-        if not (starts := experiment.of_variant(variant)):
-            continue
-        successes = sum(start.quality >= bar for start in starts)
-        low, high = wilson_interval(successes, len(starts))
-        name = experiment.varied or "hidden"
-        with st.container(border=True):
-            st.markdown(
-                f"{SPECS[name].label}: {spell(name, getattr(settings, name))}. **{successes} of {len(starts)} "
-                f"succeeded: {successes / len(starts):.0%}** (95% interval: {low:.0%} to {high:.0%})."
-            )
-            with st.container(horizontal=True):
-                with st.container(key=f"start-curves-{variant}"):
-                    chart(gallery.all_curves(starts, bar), "The training error of every start", 250)
-                    words = [
-                        f"Seed {start.settings.seed}: error {error_text(start.curve.scores[-1, 0])} {'✓' if start.quality >= bar else '✕'}"
-                        for start in starts
-                    ]
-                    key = f"open-{variant}"
-                    st.selectbox(
-                        "Open a start in the figure",
-                        range(len(starts)),
-                        None,
-                        words.__getitem__,
-                        key=key,
-                        help="Or click its map. A cross marks a start that failed.",
-                        on_change=lambda key=key, starts=starts: (
-                            st.session_state[key] is not None
-                            and open_start(starts[st.session_state[key]])
-                        ),
-                    )
-                key = f"maps-{variant}"
-                st.vega_lite_chart(
-                    spec=gallery.final_maps(starts, bar),
-                    width="content",
-                    key=key,
-                    on_select=partial(open_picked, key, starts),
-                    alt="The final map of every start",
+        if starts := experiment.of_variant(variant):
+            successes, count = sum(start.quality >= bar for start in starts), len(starts)
+            low, high = wilson_interval(successes, count)
+            with st.container(border=True):
+                st.markdown(
+                    f"{VARIABLE[name]}: {spell(name, getattr(settings, name))}. "
+                    f"**{successes} of {count} succeeded: {successes / count:.0%}** "
+                    f"(95% interval: {low:.0%} to {high:.0%})."
                 )
+                _gallery(bench, starts, experiment.epochs, bar)
+
+
+def _gallery(bench: Bench, starts: list[Start], epochs: int, bar: float) -> None:
+    list_key, maps_key = (f"{name}-{starts[0].variant}" for name in ("open", "maps"))
+
+    def open_seed(seed: int | None) -> None:
+        if seed is not None and 0 <= seed < len(starts):
+            bench.open(Run.begin(starts[int(seed)].settings), epochs)
+            draw_attention(".st-key-figure")
+
+    def open_picked() -> None:
+        for picked in st.session_state[maps_key]["selection"]["picked"]:
+            open_seed(picked["seed"])
+
+    def words(seed: int) -> str:
+        outcome = "succeeded" if starts[seed].quality >= bar else "failed"
+        return f"Seed {seed}: {outcome}, error {error_text(starts[seed].curve.scores[-1, 0])}"
+
+    with st.container(horizontal=True):
+        with st.container(key=f"start-curves-{starts[0].variant}"):
+            chart(gallery.all_curves(starts, bar), "The training error of every start", 240)
+            st.selectbox(
+                "Open a start in the figure",
+                range(len(starts)),
+                None,
+                words,
+                list_key,
+                help="Or click its map. A cross marks a start that failed.",
+                on_change=lambda: open_seed(st.session_state[list_key]),
+            )
+        st.vega_lite_chart(
+            spec=gallery.final_maps(starts, bar),
+            width="content",
+            key=maps_key,
+            on_select=open_picked,
+            alt="The final map of every start",
+        )

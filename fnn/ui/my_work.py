@@ -42,7 +42,7 @@ def _overview(work: Work) -> None:
         for page, of_page in work.answers.items()
         for text, answer in of_page.items()
     ]
-    with st.container():
+    with st.container(key="answers"):
         if answers:
             st.expander("All my answers").markdown(
                 table(["Lesson", "Exercise", "Answer", "Done"], answers)
@@ -62,7 +62,8 @@ def _save(work: Work) -> None:
         if any(table.uploaded for table in work.tables_in_use().values()):
             with_uploads = st.checkbox(
                 "Include the rows that I uploaded",
-                help="Without them, that run opens only once you upload the table again, and your instructor cannot replay it.",
+                help="Without them, that run opens only once you upload the table again, "
+                "and your instructor cannot replay it.",
             )
     stem = "".join(letter if letter.isalnum() else "-" for letter in work.name).strip("-") or "my"
     st.download_button(
@@ -114,7 +115,8 @@ def _open(work: Work) -> None:
         )
         if replaced := work.replaced_by(offered):
             st.warning(
-                f"Opening it replaces {len(replaced)} of your present answers. Download your work first to keep them.\n"
+                f"Opening it replaces {len(replaced)} of your present answers. "
+                "Download your work first to keep them.\n"
                 + "".join(f"\n- {plain(text)}" for text in replaced[:10])
             )
         st.button(

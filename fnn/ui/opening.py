@@ -133,7 +133,8 @@ def _report(visit: Visit, bench: Bench) -> None:
                     table["name"] for run in saved.values() if (table := records.table_of(run))
                 ]
                 st.info(
-                    f"A saved run is waiting for **{plain(tables[0])}**. Upload that table again and choose the same columns."
+                    f"A saved run is waiting for **{plain(tables[0])}**. "
+                    "Upload that table again and choose the same columns."
                 )
         if earlier := bench.displaced:
             with st.container(horizontal=True, vertical_alignment="center"):

@@ -40,7 +40,8 @@ def lesson_table(file: Path, columns: Columns) -> tuple[Reading, Choice, Table]:
     if not file.is_file():
         beside = [f.name for f in file.parent.glob("*") if f.suffix[1:] in SUFFIXES]
         raise ValueError(
-            f"There is no file {file.name!r} beside this page. Its tables: {', '.join(beside) or 'none'}."
+            f"There is no file {file.name!r} beside this page. "
+            f"Its tables: {', '.join(beside) or 'none'}."
         )
     return _read_once(file, file.stat().st_mtime, columns)
 
@@ -161,15 +162,16 @@ def _summary(bench: Bench, desk: Desk) -> None:
     source = bench.run.problem.source
     if not isinstance(source, Table):
         return
-    said = f"Training on **{plain(source.name)}**: {len(source.inputs):,} rows."
+    used = len(source.inputs)
+    said = f"{used:,} rows."
     if desk.reading and desk.table == source:
         read = len(desk.reading.frame)
-        said = f"Training on **{plain(source.name)}**: {read:,} rows read, {len(source.inputs):,} used, {read - len(source.inputs):,} dropped for a gap in a chosen column."
+        said = f"{read:,} rows read, {used:,} used, {read - used:,} dropped for a missing value."
     elif source.uploaded and not desk.uploaded:
         said += " To choose other columns, upload it again."
     if f"table:{source.fingerprint}" in keeper.keeper().refused:
         said += " It is too large for this tab to keep, so after a reload you must upload it again."
-    st.markdown(said)
+    st.markdown(f"Training on **{plain(source.name)}**: {said}")
 
 
 def _preview(name: str, reading: Reading) -> None:

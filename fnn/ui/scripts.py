@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 FOLDER = Path(__file__).parent / "browser"
+ICON = (FOLDER / "icon.svg").read_text(encoding="utf-8")  # a named icon would come from Google
 _PARTS = {"player": ["painter", "projector", "pointer", "pictures", "player"]}
 
 

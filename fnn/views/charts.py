@@ -17,8 +17,8 @@ def over(data: str, name: str | None = None) -> alt.Chart:
 
 def finished(*layers: Any) -> Spec:
     spec: Spec = alt.layer(*layers).to_dict(validate=False)
-    del spec["config"]  # Altair's default sizes would fight Streamlit's
-    return spec
+    spec["config"] = {"axis": {"labelPadding": 4, "titlePadding": 4}}  # and not Altair's sizes
+    return spec | {"padding": {"left": 1, "top": 3, "right": 8, "bottom": 1}}
 
 
 def with_data(spec: Spec, **datasets: Columns) -> Spec:
@@ -30,7 +30,7 @@ def with_axes(spec: Spec, **axes: tuple[str | None, tuple[float, float]]) -> Spe
     first, *others = spec["layer"]
     encoding = dict(first["encoding"])
     for channel, (title, domain) in axes.items():
-        axis = {"title": title, "grid": False, "tickCount": 5, "titlePadding": 4} if title else None
+        axis = {"title": title, "grid": False, "tickCount": 5} if title else None
         scale = {"domain": list(domain), "nice": False, "zero": False}
         encoding[channel] = encoding[channel] | {"axis": axis, "scale": scale}
     return spec | {"layer": [first | {"encoding": encoding}, *others]}

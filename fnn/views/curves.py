@@ -16,7 +16,13 @@ POINTS_AT_REST, POINTS_IN_PLAY, MOST_MARKS = 420, 120, 12
 SMALLEST_ERROR = 1e-12  # a log scale cannot show 0
 _SPLITS = ["Training", "Test"]
 _LEGEND = alt.Legend(
-    orient="top", title=None, symbolType="stroke", symbolSize=500, offset=2, padding=0
+    orient="top",
+    title=None,
+    symbolType="stroke",
+    symbolSize=500,
+    symbolOpacity=1,
+    offset=2,
+    padding=0,
 )
 
 
@@ -34,7 +40,7 @@ def _lines(data: str, log: bool, opacity: float = 1) -> alt.Chart:
     dashes = alt.Scale(domain=_SPLITS, range=[[1, 0], [5, 3]])
     chart: alt.Chart = (
         over(data)
-        .transform_fold(_SPLITS, as_=["split", "error"])
+        .transform_fold([*_SPLITS], as_=["split", "error"])
         .mark_line(strokeWidth=2, opacity=opacity, aria=False)
         .encode(
             epoch_axis(), error_axis(log), alt.StrokeDash("split:N", scale=dashes, legend=_LEGEND)
@@ -55,6 +61,10 @@ def _spec(log: bool) -> Spec:
         over("frame").mark_rect(opacity=0, aria=False).encode(epoch_axis(), x2="end:Q"),
         _lines("future", log, 0.25).encode(colour),
         _lines("errors", log).encode(colour),
+        over("now")
+        .transform_fold([*_SPLITS], as_=["split", "error"])
+        .mark_circle(size=36, opacity=1, aria=False)
+        .encode(epoch_axis(), error_axis(log), colour),
         marks.mark_rule(color="#868e96", strokeDash=[2, 2], aria=False),
         marks.properties(name="labels")
         .mark_text(
@@ -109,6 +119,7 @@ def curves(run: Run, playing: bool = False) -> Spec:
         _spec(run.settings.log_scale),
         errors=_columns(past),
         future=_columns(future),
+        now=_columns(nothing if playing else History(run.still.epochs, run.still.scores)),
         tips=_columns(nothing if playing else past),
         frame={"epoch": [0.0], "end": [float(end)]},
         marks={

@@ -67,15 +67,24 @@ def readings(run: Run, position: tuple[float, ...], film: Floats) -> list[list[R
     ]
 
 
+def node_readings(run: Run, position: tuple[float, ...]) -> dict[Node, Reading]:
+    return dict(zip(run.first.nodes, readings(run, position, run.still.weights)[0], strict=True))
+
+
 def readout_labels(run: Run) -> list[str]:
     last = "Test accuracy" if run.problem.source.classify else "Typical test miss"
     return ["Epoch", "Training error", "Test error", last]
 
 
+def typical_miss(run: Run, error: float) -> str:
+    """The root of a mean squared error, in the target's own units."""
+    return amount(math.sqrt(error) * run.problem.target_scaling.spread[0])
+
+
 def readout(run: Run, epoch: int, scores: Scores) -> list[str]:
     last = f"{math.floor(scores.test_accuracy * 100 + 1e-9)}%"  # only a perfect score shows 100%
     if not run.problem.source.classify:
-        last = amount(math.sqrt(scores.test_error) * run.problem.target_scaling.spread[0])
+        last = typical_miss(run, scores.test_error)
     return [str(epoch), error_text(scores.training_error), error_text(scores.test_error), last]
 
 

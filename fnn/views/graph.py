@@ -28,7 +28,7 @@ class Box(NamedTuple):
 
 
 class Emphasis(NamedTuple):
-    """For the walk through backprop: the links in play, with a label each, and a colour per node."""
+    """For a worked step: the links in play with a label each, and a colour for each node."""
 
     links: Mapping[Link, str]
     nodes: Collection[Node]
@@ -43,7 +43,7 @@ def graph(
     readings: Mapping[Node, Reading] | None = None,
     emphasis: Emphasis | None = None,
 ) -> str:
-    boxes = _boxes(network.sizes)
+    boxes = _boxes(network.sizes, widest_gap=180 if emphasis else 150)
     lines = [
         *(_link(network, link, boxes, names, emphasis) for link in network.links),
         *(_node(network, node, boxes[node], names, readings, emphasis) for node in network.nodes),
@@ -55,7 +55,8 @@ def graph(
     body = body.replace(_MARK, f"{zlib.crc32(body.encode()):x}")
     return (
         "digraph Network {\nlayout=nop2 bgcolor=transparent pad=0.06 outputorder=edgesfirst\n"
-        'node [shape=box fixedsize=true label="" fontsize=13 margin=0]\nedge [dir=none fontsize=11]\n'
+        'node [shape=box fixedsize=true label="" fontsize=13 margin=0]\n'
+        "edge [dir=none fontsize=11]\n"
         f"{body}\n}}"
     )
 
@@ -66,9 +67,9 @@ def _quoted(text: str) -> str:
     return '"' + safe.replace("\\", "⧵").replace("&", "&amp;").replace('"', '\\"') + '"'
 
 
-def _boxes(sizes: list[int]) -> dict[Node, Box]:
+def _boxes(sizes: list[int], widest_gap: int) -> dict[Node, Box]:
     height = max(min(max(sizes), 4) * 78, min(max(sizes), 8) * 46, max(sizes) * 17, 200)
-    gap = min(150, 520 / (len(sizes) - 1))
+    gap = min(widest_gap, 520 / (len(sizes) - 1))
     boxes = {}
     for layer, size in enumerate(sizes):
         pitch = min(height / size, 104)
@@ -128,9 +129,8 @@ def _link(
     if emphasis:
         colour, width = emphasis.colours.get(receiver, colour), width + 1
         if link in emphasis.links:
-            along = 0.3 if link.node % 2 else 0.2  # so that neighbours' labels do not meet
-            x, y = x0 + (x1 - x0) * (along + 0.1), y0 + (y1 - y0) * along * 1.1
-            x, y = (x0 - 10, y0 - 9) if link.source == BIAS else (x, y)
+            x, y = x0 + (x1 - x0) * 0.36, y0 + (y1 - y0) * 0.24  # on the curve, a third along
+            x, y = (x0 - 12, y0 - 2) if link.source == BIAS else (x, y)
             looks += f' label={_quoted(emphasis.links[link])} lp="{x:.1f},{y:.1f}" class="in-play"'
         else:
             colour += "38"

@@ -135,6 +135,7 @@ def point_looks(run: Run, rows: Integers) -> Columns:
             problem.target_scaling.apply(problem.targets[rows])[:, 0], low, high
         )
         markers = [palette.Marker(palette.COLOURS[shade], "circle", "●") for shade in shades]
+    size = 220.0 if len(rows) <= 16 else 90.0 if len(rows) <= 120 else 55.0
     tested = np.isin(rows, problem.test_rows) & (problem.use != "whole")
     inputs, targets = zip(*(describe_row(problem, row) for row in rows.tolist()), strict=True)
     return {
@@ -142,9 +143,7 @@ def point_looks(run: Run, rows: Integers) -> Columns:
         "colour": [marker.colour for marker in markers],
         "shape": [marker.shape for marker in markers],
         "rim": np.where(tested, palette.INK, "#ffffff"),
-        "size": np.full(
-            len(rows), 220.0 if len(rows) <= 16 else 100.0 if len(rows) <= 120 else 55.0
-        ),
+        "size": [size * marker.boost for marker in markers],
         "opacity": np.ones(len(rows)),
         "Row": [
             f"{problem.row_number(row)} ({'test' if test else 'training'})"

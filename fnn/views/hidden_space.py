@@ -32,15 +32,16 @@ def _spec() -> Spec:
     )
 
 
+def has_borders(run: Run) -> bool:
+    """Whether each output depends on just these two nodes, and so is half on along one line."""
+    alone = run.first.sizes[-2] == 2 and run.settings.output_activation != "softmax"
+    return alone and run.problem.source.classify
+
+
 def _borders(run: Run, pair: tuple[int, ...], reach: float) -> Columns:
-    """The line on which each output's total input makes it half on. With more nodes there is none."""
     network, last = run.network, len(run.first.sizes) - 1
     lines: list[tuple[float, float, float, float, str]] = []
-    if (
-        network.sizes[-2] == 2
-        and run.problem.source.classify
-        and network.output_activation != "softmax"
-    ):
+    if has_borders(run):
         half_on = 0.5 if network.output_activation == "linear" else 0.0
         for node in range(network.sizes[-1]):
             a, b, bias = (network.weight(Link(last, source, node)) for source in (*pair, BIAS))

@@ -17,7 +17,7 @@ Shades = NDArray[np.uint8]  # indices into COLOURS
 BLUE, PALE, GREY, ORANGE = (10, 108, 186), (232, 234, 235), (158, 163, 170), (243, 139, 26)
 INK = "#1b2430"
 TRAINING, TEST = "#8b5cf6", "#0d9488"
-STEPS = 64  # from blue to orange
+STEPS = 128  # from blue to orange
 FULL_COLOUR, FULL_WIDTH = 5, 10  # the weights at which a link stops deepening, and thickening
 
 
@@ -25,6 +25,11 @@ class Marker(NamedTuple):
     colour: str
     shape: str
     glyph: str
+
+    @property
+    def boost(self) -> float:
+        """Vega sizes a shape by the square round it, so the pointed ones look small."""
+        return 1.0 if self.shape in ("square", "circle") else 1.7
 
 
 _SHAPES = {

@@ -22,19 +22,13 @@ function frameOf(chart) {
   return document.querySelector(`.st-key-${chart} .frame_marks path`);
 }
 
-// A window onto one tile of a sheet. It stops at the centres of the tile's outer pixels, which is
-// where the edges of the map were sampled, and keeps neighbouring tiles from bleeding in.
-function addWindow(parent) {
-  const pane = add(parent, "svg", { preserveAspectRatio: "none", class: "fnn-window" });
-  add(pane, "image");
-  return pane;
-}
-
-function showTile(pane, sheet, tile) {
-  const { pixels, across, height, href } = sheet;
-  const [x, y] = [(tile % across) * pixels + 0.5, Math.floor(tile / across) * pixels + 0.5];
-  set(pane.firstChild, { href, width: across * pixels, height });
-  set(pane, { viewBox: `${x} ${y} ${pixels - 1} ${pixels - 1}` });
+// Moves a sheet so that one tile fills the box; whatever holds the image clips the rest. The box
+// ends at the centres of the tile's outer pixels, which is where the map's edges were sampled.
+function showTile(image, box, { pixels, across, height, href }, tile) {
+  const [wide, tall] = [box.width / (pixels - 1), box.height / (pixels - 1)];
+  const x = box.x - ((tile % across) * pixels + 0.5) * wide;
+  const y = box.y - (Math.floor(tile / across) * pixels + 0.5) * tall;
+  set(image, { href, width: across * pixels, height, transform: `matrix(${wide} 0 0 ${tall} ${x} ${y})` });
 }
 
 class Painter {
@@ -89,19 +83,20 @@ class Painter {
   paintNodes(still, tileOf, selected, readings) {
     still.nodes.forEach((id, n) => {
       const node = this.part(id, (group, path) => {
-        const [{ x, y, width, height }, d] = [path.getBBox(), path.getAttribute("d")];
+        const [box, d] = [path.getBBox(), path.getAttribute("d")];
+        const { x, y, width, height } = box;
         const layer = add(group, "g", { class: "fnn-added" });
         add(add(layer, "clipPath", { id: `clip-${id}` }), "path", { d });
-        const pane = addWindow(add(layer, "g", { "clip-path": `url(#clip-${id})` }));
+        const image = add(add(layer, "g", { "clip-path": `url(#clip-${id})` }), "image", { class: "fnn-sheet" });
         const face = add(layer, "path", { d, class: "fnn-face" });
         const number = add(layer, "text", { x: x + width / 2, y: y + height / 2, class: "fnn-number" });
         number.style.fontSize = `${Math.min(15, width / 2.6)}px`;
-        return { pane: set(pane, { x, y, width, height }), face, number };
+        return { image, box, face, number };
       });
       if (!node) return;
       const [text, shade] = readings?.[n] ?? [""];
       const [fill, ink] = still.colours[shade] ?? ["transparent", "none"];
-      showTile(node.pane, ...tileOf(n));
+      showTile(node.image, node.box, ...tileOf(n));
       set(node.face, { fill });
       write(set(node.number, { fill: ink }), text);
       node.group.classList.toggle("selected", id === selected);
@@ -114,9 +109,9 @@ class Painter {
     const [frame, marks] = [frameOf("map"), document.querySelector(".st-key-map .map_marks")];
     if (!frame || !marks) return;
     const { width, height } = frame.__data__;
-    const pane = marks.querySelector(".fnn-window") ?? addWindow(marks);
-    set(pane, { width, height, display: tile ? "inline" : "none" });
-    if (tile) showTile(pane, ...tile);
+    const image = marks.querySelector(".fnn-sheet") ?? add(marks, "image", { class: "fnn-sheet" });
+    set(image, { display: tile ? "inline" : "none" });
+    if (tile) showTile(image, { x: 0, y: 0, width, height }, ...tile);
     const ring = marks.querySelector(".fnn-ring") ?? add(marks, "circle", { r: 12, class: "fnn-ring" });
     set(ring, { cx: point?.x ?? 0, cy: point?.y ?? 0, display: point ? "inline" : "none" });
   }
@@ -141,7 +136,7 @@ class Painter {
 
   // `time` is null at rest.
   moveDashes(time) {
-    const graph = document.querySelector(".st-key-graph svg:has(.node)");
+    const graph = document.querySelector(".st-key-graph .stGraphVizChart svg");
     const moving = time !== null && !matchMedia("(prefers-reduced-motion: reduce)").matches;
     graph?.classList.toggle("fnn-moving", moving);
     if (graph) graph.style.strokeDashoffset = moving ? -((time / 40) % 16) : "";

@@ -16,8 +16,8 @@ async function savePicture(chart, sheet) {
   // A picture cannot load others by address, so the minimaps go inside it, once.
   const inside = { id: "sheet", href: sheet.url, width: sheet.across * sheet.pixels, height: sheet.height };
   add(add(copy, "defs"), "image", inside);
-  for (const pane of copy.querySelectorAll(".fnn-window")) {
-    pane.replaceChildren(add(pane, "use", { href: "#sheet" }));
+  for (const image of copy.querySelectorAll(".node .fnn-sheet")) {
+    image.replaceWith(add(copy, "use", { href: "#sheet", transform: image.getAttribute("transform") }));
   }
 
   const image = new Image();

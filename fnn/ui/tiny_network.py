@@ -1,0 +1,54 @@
+"""The start page's network: two inputs to move, and every sum shown."""
+
+import numpy as np
+import streamlit as st
+
+from fnn.lab.names import node_names
+from fnn.lab.settings import Settings
+from fnn.lab.setups import staged
+from fnn.lab.worked import worked_row
+from fnn.ui import opening
+from fnn.views.frames import node_readings
+from fnn.views.graph import Emphasis, graph
+from fnn.views.text import fixed
+from fnn.views.wording import Wording
+
+
+def tiny_network() -> None:
+    """A fixed network whose two inputs the reader can move."""
+    opening.wait_for_core()
+    weights = {
+        "hidden": [2],
+        "weights": [[[3, -2], [2, 4]], [[4], [-3]]],
+        "biases": [[-2, -1], [-0.5]],
+    }
+    run = staged(Settings(), weights)
+    left, right = st.columns(2, gap="medium")
+    with left:
+        with st.container(horizontal=True, gap="medium"):
+            inputs = tuple(
+                st.slider(
+                    axis.name, 0.0, 1.0, start, 0.05, help="The activation of this input node."
+                )
+                for axis, start in zip(run.problem.source.axes, (1.0, 0.25), strict=True)
+            )
+        names = node_names(run)
+        emphasis = Emphasis(
+            {link: fixed(run.network.weight(link), 1) for link in run.first.links}, [], {}
+        )
+        dot = graph(
+            run.network,
+            names,
+            markers=False,
+            readings=node_readings(run, inputs),
+            emphasis=emphasis,
+        )
+        st.graphviz_chart(
+            dot,
+            width="stretch",
+            height=230,
+            alt="A network of two inputs, two hidden nodes and one output",
+        )
+    words = Wording(run.network, names, decimals=2)
+    signals = worked_row(run, np.array(inputs), np.zeros(1)).signals
+    right.markdown("\n\n".join(words.equation(node, signals) for node in run.first.nodes[2:]))
