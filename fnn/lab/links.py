@@ -31,6 +31,8 @@ def settings_parameters(settings: Settings, defaults: Settings) -> dict[str, str
     values = settings.differences(defaults.changed(dataset=settings.dataset))
     if settings.dataset != defaults.dataset:
         values = {"dataset": settings.dataset} | values
+    # A default that would give way to these values has to be named as well.
+    values |= settings.differences(defaults.changed(**values))
     return {name: to_text(value) for name, value in values.items()}
 
 

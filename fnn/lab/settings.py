@@ -187,6 +187,8 @@ class Settings:
             follow = {"rows": new.source.usual_rows, "added": (), "removed": ()}
             if new.source.classify != self.source.classify:
                 follow["output_activation"] = "sigmoid"
+        if (new.rows, new.sample, new.seed) != (self.rows, self.sample, self.seed):
+            follow["removed"] = ()  # those row numbers would now be other points
         if new.hidden != self.hidden:
             follow["off"] = ()
         if not new.applies("features"):
