@@ -111,6 +111,7 @@ REFUSALS = [
     ("not JSON", lambda: altered("runs/XOR/run/extra", 1.5e300).replace(b"e+300", b"e+999")),
     ("over 30 MB", lambda: bytes(MAX_FILE_BYTES + 1)),
     ("not a file saved from", lambda: b"[]"),
+    (r"“\?” is missing", lambda: altered("answers", {"\ud800": 1})),
     ("newer release", lambda: altered("version", 2)),
     ("damaged. epoch", lambda: altered("runs/XOR/run/epoch", 999_999_999)),
     ("takes 13 weights", lambda: altered("runs/XOR/run/weights", [1, 2])),

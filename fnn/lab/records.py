@@ -33,7 +33,7 @@ class MissingTableError(ValueError):
 def part(record: object, key: str, kind: type[Value]) -> Value:
     value = record.get(key) if isinstance(record, dict) else None
     if not isinstance(value, kind):
-        raise ValueError(f"“{key}” is missing or of the wrong kind.")
+        raise ValueError(f"“{text(key):.40}” is missing or of the wrong kind.")
     return value
 
 
