@@ -1,5 +1,6 @@
 """A student in a real browser, timed by stopwatch.js."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -59,7 +60,15 @@ def visit(page: Page, url: str) -> Page:
 
 
 def follow(page: Page, lesson: str) -> None:
-    page.locator(".st-key-lessons").get_by_role("link", name=lesson).click()
+    page.locator(".st-key-lessons").get_by_role("link", name=re.compile(f"^{lesson}")).click()
+
+
+def point_at(page: Page, node: str) -> None:
+    """By its outline, because a node's own box takes in the whole sheet of maps behind it."""
+    outline = page.locator(f"#{node} .fnn-face")
+    outline.scroll_into_view_if_needed()
+    box = outline.bounding_box()
+    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
 
 
 def timed(page: Page, action: Callable[[], object], until_counter_moves: bool = False) -> float:

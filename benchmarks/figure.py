@@ -56,10 +56,9 @@ def hover(_: Options) -> Rows:
         nodes = visit(page, f"{url}/XOR").locator(".st-key-graph .node[id^=node-]").all()
         before, maps = traffic.messages_sent, set()
         for node in nodes:
-            node.hover()
+            browsing.point_at(page, node.get_attribute("id"))
             page.wait_for_timeout(300)
-            window = page.locator(".st-key-map .fnn-window")
-            maps.add((window.get_attribute("display"), window.get_attribute("viewBox")))
+            maps.add(page.inner_html(".st-key-map .map_marks"))
         yield Row("different maps shown", len(maps), at_least=max(len(nodes), 2))
         yield Row("websocket messages sent", traffic.messages_sent - before, at_most=0)
 

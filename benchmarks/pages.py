@@ -12,7 +12,7 @@ from typing import NamedTuple
 from playwright.sync_api import Browser, BrowserContext, Page
 
 from benchmarks import workloads
-from benchmarks.browsing import chromium, follow, laptop, timed, timed_upload, visit
+from benchmarks.browsing import chromium, follow, laptop, point_at, timed, timed_upload, visit
 from benchmarks.harness import Server, press, settle
 from benchmarks.report import Options, Row, Rows
 
@@ -95,21 +95,29 @@ def _actions(page: Page) -> dict[str, Callable[[], object]]:
         return page.locator(selector).first.click
 
     def choose_activation() -> None:
-        page.locator(".st-key-activation").get_by_role("button", name="Open").click()
+        opener = page.locator(".st-key-activation").get_by_role("button", name="Open")
+        opener.scroll_into_view_if_needed()
+        settle(page)  # a scroll would close the list again
+        opener.click()
         page.get_by_role("option", name=next(activations), exact=True).click()
+
+    def click_node() -> None:
+        point_at(page, next(nodes))
+        page.mouse.down()
+        page.mouse.up()
 
     def type_seed() -> None:
         seed = page.locator(".st-key-setting-seed input")
         seed.fill(str(int(seed.input_value()) + 1))
         seed.press("Enter")
 
-    activations, nodes = cycle(["Sigmoid", "Tanh"]), cycle(["#node-1-0", "#node-1-1"])
+    activations, nodes = cycle(["Sigmoid", "Tanh"]), cycle(["node-1-0", "node-1-1"])
     answers = cycle(page.get_by_role("radiogroup").last.locator("label").all())
     return {
         "Run button": click(".st-key-run button:visible"),
         "rewind slider": arrows("rewind"),
         "Step": partial(press, page, "Step"),
-        "click on a node": lambda: page.click(next(nodes)),
+        "click on a node": click_node,
         "slider (learning rate)": arrows("learning_rate"),
         "switch (test points)": click(".st-key-show_test label"),
         "answer": lambda: next(answers).click(),

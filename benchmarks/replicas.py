@@ -1,5 +1,6 @@
 """Two servers behind nginx, under the configuration that docs/deploy.md shows."""
 
+import math
 import re
 import secrets
 import shutil
@@ -15,15 +16,18 @@ from pathlib import Path
 from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener
 
 from playwright.sync_api import Page
+from playwright.sync_api import TimeoutError as BrowserTimeout
 
 from benchmarks import browsing, workloads
 from benchmarks.browsing import follow, timed, timed_press, timed_upload
-from benchmarks.harness import ROOT, Server, epoch, free_port, settle
+from benchmarks.harness import ROOT, Server, epoch, free_port, press, settle
 from benchmarks.report import Options, Row, Rows, check
 
 NGINX = shutil.which("nginx") or "/usr/sbin/nginx"
 ANSWER = "No straight line separates the two classes"
 SESSION = "sessionStorage.getItem('fnn-session')"  # changes once a new session has the work
+PATIENCE = 10  # seconds
+EPOCHS_BETWEEN_NOTES = 5  # a playing tab notes its epoch about once a second
 
 # What a system's own nginx.conf would supply, with every file kept in one folder.
 SURROUNDINGS = """
@@ -98,25 +102,43 @@ def _readout(page: Page) -> list[str]:
     return page.locator(".fnn-value").all_inner_texts()
 
 
-def _lose_a_replica(page: Page, folder: Path, replicas: Sequence[Server]) -> Rows:
+def _is_restored(page: Page, session: str) -> bool:
+    try:
+        page.wait_for_function(f"old => {SESSION} !== old", arg=session, timeout=1000 * PATIENCE)
+    except BrowserTimeout:
+        return False
+    return True
+
+
+def _lose_a_replica(page: Page, folder: Path, replicas: Sequence[Server], playing: bool) -> Rows:
     first = workloads.table("first")
     yield Row("upload through the proxy", timed_upload(page, first), "s")
     timed(page, partial(follow, page, "XOR"))
-    timed_press(page, "Start")
-    browsing.watch(page, 2)
-    timed_press(page, "Stop")
     timed(page, page.get_by_text(ANSWER).click)
+    timed_press(page, "Start")
+    browsing.watch(page, 4)
+    if not playing:
+        timed_press(page, "Stop")
     trained, shown, session = epoch(page), _readout(page), page.evaluate(SESSION)
 
     ((port,),) = _routes(folder, "Chrome").values()
-    next(replica for replica in replicas if replica.port == port).stop()
-    stopped = time.monotonic()
-    page.wait_for_function(f"old => {SESSION} !== old", arg=session)
-    yield Row("back on the other replica, unaided, after", time.monotonic() - stopped, "s")
+    with page.expect_websocket():
+        next(replica for replica in replicas if replica.port == port).stop()
+        stopped = time.monotonic()
+    yield Row("reconnecting after", time.monotonic() - stopped, "s")
+    if _is_restored(page, session):
+        yield Row("work restored, with no click, after", time.monotonic() - stopped, "s")
+    else:  # Streamlit reruns on reconnecting only if it was interrupted
+        stopped = time.monotonic()
+        press(page, "Stop")
+        seconds = time.monotonic() - stopped if _is_restored(page, session) else math.nan
+        yield Row("work restored only by the next click, in", seconds, "s", at_most=PATIENCE)
     settle(page)
-    yield check("the run is as it was", _readout(page) == shown, f"epoch {trained}")
+    back = epoch(page)
+    kept = back >= trained - EPOCHS_BETWEEN_NOTES if playing else _readout(page) == shown
+    yield check("the run is kept", kept, f"epoch {trained} before, {back} after")
     timed_press(page, "Step")
-    yield check("Step carries on from there", epoch(page) == trained + 1)
+    yield check("Step carries on from there", epoch(page) == back + 1)
     timed(page, partial(follow, page, "Your Data"))
     yield check("the table is kept", page.get_by_text(f"Training on {first.name}").is_visible())
     yield Row("another upload", timed_upload(page, workloads.table("second", seed=1)), "s")
@@ -124,22 +146,41 @@ def _lose_a_replica(page: Page, folder: Path, replicas: Sequence[Server]) -> Row
     yield check("the answer is kept", page.get_by_role("radio", name=ANSWER).is_checked())
 
 
-def failover(options: Options) -> Rows:
-    """a class behind one address, and a student whose replica is killed mid-lesson"""
+@contextmanager
+def _deployed() -> Iterator[tuple[str, Path, list[Server]]]:
     shared = {"STREAMLIT_SERVER_COOKIE_SECRET": secrets.token_hex(32)}
     with (
         tempfile.TemporaryDirectory() as folder,
         Server(environment=shared) as one,
         Server(environment=shared) as other,
         _nginx(Path(folder), [one, other]) as url,
-        browsing.chromium() as browser,
     ):
-        yield from _spread(url, Path(folder), options.students or 60)
-        for replica in (one, other):  # in a class, both would be warm
+        yield url, Path(folder), [one, other]
+
+
+def _failover(playing: bool) -> Rows:
+    with _deployed() as (url, folder, replicas), browsing.chromium() as browser:
+        for replica in replicas:  # in a class, both would be warm
             with browsing.laptop(browser) as context:
                 browsing.visit(context.new_page(), f"{replica.url}/XOR")
         page = browsing.visit(browsing.laptop(browser).new_page(), f"{url}/Your_Data")
-        yield from _lose_a_replica(page, Path(folder), [one, other])
+        yield from _lose_a_replica(page, folder, replicas, playing)
 
 
-PARTS = (failover,)
+def spread(options: Options) -> Rows:
+    """a class behind one address"""
+    with _deployed() as (url, folder, _):
+        yield from _spread(url, folder, options.students or 60)
+
+
+def at_rest(_: Options) -> Rows:
+    """a student's replica is killed after they have trained, answered and stopped"""
+    return _failover(playing=False)
+
+
+def in_play(_: Options) -> Rows:
+    """the same, while the run is playing"""
+    return _failover(playing=True)
+
+
+PARTS = (spread, at_rest, in_play)
