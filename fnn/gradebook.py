@@ -11,7 +11,6 @@ from fnn.lab.work import MAX_FILE_BYTES
 
 USUAL_NAME = "gradebook.csv"
 _CLUTTER = (".", "~$", "__macosx", "thumbs.db", "desktop.ini")  # how such names begin
-_NOT_REPLAYED = (": does not replay.", ": cannot be replayed.")
 
 
 def hand_ins(folder: Path, gradebook: Path) -> list[Path]:
@@ -65,8 +64,7 @@ def table(reports: Iterable[tuple[str, Report]], course: Course) -> bytes:
 
 def _cells(report: Report, lessons: Course) -> list[object]:
     problems = "\n".join(report.problems)
-    replays = not any(words in problems for words in _NOT_REPLAYED)
-    if problems and replays and not (report.name or report.marks):
+    if report.replays is None:
         return ["", "", "", problems]  # nothing could be read, which is not a mark of 0
     marks = [
         [report.marks.get((page, exercise.text), Mark(False, "")) for exercise in exercises]
@@ -74,4 +72,4 @@ def _cells(report: Report, lessons: Course) -> list[object]:
     ]
     totals = [sum(mark.done for mark in lesson) for lesson in marks]
     each = [cell for lesson in marks for mark in lesson for cell in (int(mark.done), mark.response)]
-    return [report.name, sum(totals), "yes" if replays else "no", problems, *totals, *each]
+    return [report.name, sum(totals), "yes" if report.replays else "no", problems, *totals, *each]

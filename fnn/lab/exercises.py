@@ -114,7 +114,7 @@ class Exercise:
             return False
         if self.measure:
             number = read_number(response)
-            return number is not None and abs(number - self.measure(run)) <= self.tolerance
+            return number is not None and abs(number - float(self.measure(run))) <= self.tolerance
         return True
 
 

@@ -5,8 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple, NoReturn
-from unittest.mock import patch
+from typing import NamedTuple
 
 from streamlit.testing.v1 import AppTest, element_tree
 from streamlit.testing.v1.util import patch_config_options
@@ -27,10 +26,6 @@ class Visited(NamedTuple):
     faults: list[str]
 
 
-class LessonError(Exception):
-    """What a page would show as its mistake. Raised, it also tells the line."""
-
-
 def visit_all(start_page: Path, *, try_claims: bool) -> Iterator[Visited]:
     for file in page_files(start_page):
         yield visit(start_page, file, try_claims=try_claims)
@@ -48,6 +43,7 @@ def visit(start_page: Path, file: Path, *, try_claims: bool) -> Visited:
         app = AppTest.from_file(str(start_page), default_timeout=PATIENCE_SECONDS)
         app.switch_page(str(file.relative_to(start_page.parent))).run()
         faults = [_described(error, file) for error in app.exception]
+        faults += filter(None, [app.session_state.get("fault")])
         page: Page = app.session_state.get("page") or Page(name, file)
         if try_claims and page.is_set_up and not faults:
             faults += _failures(page, app.session_state["work"].benches[page.name].defaults)
@@ -57,10 +53,6 @@ def visit(start_page: Path, file: Path, *, try_claims: bool) -> Visited:
 @contextmanager
 def _as_a_check() -> Iterator[None]:
     """Errors keep their details whatever the course's settings say, and nothing is logged."""
-
-    def fail(message: str) -> NoReturn:
-        raise LessonError(message)
-
     options = {
         "client.showErrorDetails": "full",
         "runner.magicEnabled": False,
@@ -68,7 +60,7 @@ def _as_a_check() -> Iterator[None]:
     }
     logging.disable()
     try:
-        with patch("fnn.ui.lesson._fail", fail), patch_config_options(options):
+        with patch_config_options(options):
             yield
     finally:
         logging.disable(logging.NOTSET)
@@ -77,7 +69,7 @@ def _as_a_check() -> Iterator[None]:
 def _described(error: element_tree.Exception, file: Path) -> str:
     lines = re.findall(rf'{re.escape(file.name)}", line (\d+)', "\n".join(error.stack_trace))
     kind = error.proto.type.rpartition(".")[2]
-    words = error.message if kind == LessonError.__name__ else f"{error.message} ({kind})"
+    words = f"{error.message} ({kind})"
     return f"Line {lines[-1]}: {words}" if lines else words
 
 

@@ -52,7 +52,8 @@ def _exercise_count(file: Path, edited_at: float) -> int:
 
 def files() -> list[Path]:
     context = get_script_run_ctx()
-    return page_files(Path(context.main_script_path).resolve()) if context else []
+    pages = page_files(Path(context.main_script_path).resolve()) if context else []
+    return pages if len(pages) > 1 else []  # a page that is run by itself has nowhere to link to
 
 
 def progress(file: Path) -> tuple[int, int]:

@@ -1,6 +1,7 @@
 """All that a lesson page calls. docs/instructors.md shows each in use."""
 
 import inspect
+import sys
 from collections.abc import Callable, Sequence
 from functools import wraps
 from pathlib import Path
@@ -37,27 +38,22 @@ def _public(function: Callable[Arguments, Result]) -> Callable[Arguments, Result
     @wraps(function)
     def call(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
         try:
-            _check_call(signature, args, kwargs)
+            signature.bind(*args, **kwargs)
+        except TypeError as error:
+            takes = ", ".join(signature.parameters) or "nothing"
+            _fail(f"lesson.{function.__name__}: {error}. It takes: {takes}.")
+        try:
             return function(*args, **kwargs)
         except ValueError as error:
-            _fail(f"lesson.{function.__name__}: {error}")
+            _fail(str(error))
 
     return call
 
 
-def _check_call(signature: inspect.Signature, args: Any, kwargs: Any) -> None:
-    try:
-        signature.bind(*args, **kwargs)
-    except TypeError as error:
-        raise ValueError(
-            f"{error}. It takes: {', '.join(signature.parameters) or 'nothing'}."
-        ) from None
-
-
 def _fail(message: str) -> NoReturn:
-    if "page" in st.session_state:
-        state.page().fault = message
-    st.error(f"This lesson page has a mistake. {plain(message)}")
+    line = next(frame.lineno for frame in inspect.stack(0) if frame.filename != __file__)
+    st.session_state["fault"] = fault = f"Line {line}: {message}"
+    st.error(f"This lesson page has a mistake. {plain(fault)}")
     st.stop()
 
 
@@ -72,7 +68,7 @@ def __getattr__(name: str) -> Any:
 
 def start(title: str) -> None:
     """Every page's first call: the title, the lesson list, and links to the pages either side."""
-    file = Path(inspect.stack(0)[1].filename)
+    file = Path(sys._getframe(1).f_code.co_filename)
     st.set_page_config(f"{title} · fnn", scripts.ICON, "wide")
     page = st.session_state["page"] = state.Page(course.page_name(file), file)
     opening.warm_up()

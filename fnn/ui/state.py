@@ -25,7 +25,6 @@ class Page:
     exercises: list[Exercise] = field(default_factory=list)
     trials: list[Trial] = field(default_factory=list)
     presets: list[Setup] = field(default_factory=list)
-    fault: str = ""
 
 
 def kept(key: str, first: Value) -> Value:

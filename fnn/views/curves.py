@@ -26,9 +26,9 @@ _LEGEND = alt.Legend(
 )
 
 
-def epoch_axis() -> alt.X:
+def epoch_axis(field: str = "epoch") -> alt.X:
     axis = alt.Axis(title="Epoch", format=",d", tickMinStep=1, tickCount=5, titlePadding=2)
-    return alt.X("epoch:Q", axis=axis, scale=alt.Scale(nice=False))
+    return alt.X(f"{field}:Q", axis=axis, scale=alt.Scale(nice=False))
 
 
 def error_axis(log: bool) -> alt.Y:
@@ -75,8 +75,8 @@ def _spec(log: bool) -> Spec:
         )
         .encode(text="label:N", y=alt.Y("height:Q", scale=None)),
         over("tips")
-        .mark_rule(strokeWidth=24, opacity=0, aria=False)
-        .encode(epoch_axis(), tooltip=tips),
+        .mark_rect(opacity=0, aria=False)
+        .encode(epoch_axis("left"), x2="right:Q", tooltip=tips),
     )
 
 
@@ -87,6 +87,13 @@ def _columns(history: History) -> Columns:
         "Training": errors[:, 0],
         "Test": errors[:, 1],
     }
+
+
+def _tips(history: History) -> Columns:
+    """Each epoch's tooltip covers the stretch of the axis that is nearest to it."""
+    epochs = history.epochs
+    edges = np.concatenate([epochs[:1], (epochs[1:] + epochs[:-1]) / 2, epochs[-1:]])
+    return {**_columns(history), "left": edges[:-1], "right": edges[1:]}
 
 
 def _round_up(epoch: int) -> int:
@@ -120,7 +127,7 @@ def curves(run: Run, playing: bool = False) -> Spec:
         errors=_columns(past),
         future=_columns(future),
         now=_columns(nothing if playing else History(run.still.epochs, run.still.scores)),
-        tips=_columns(nothing if playing else past),
+        tips=_tips(nothing if playing else past),
         frame={"epoch": [0.0], "end": [float(end)]},
         marks={
             "epoch": epochs,

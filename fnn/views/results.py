@@ -28,7 +28,7 @@ def truth_table(run: Run, playing: bool = False) -> str:
     problem, source = run.problem, run.problem.source
     rows = drawn_rows(problem, np.arange(problem.drawn))[:LONGEST_TRUTH_TABLE]
     outputs = run.predict(problem.inputs[rows])
-    right = problem.classes_of(outputs) == problem.classes_of(problem.targets[rows])
+    right = problem.are_right(outputs, rows)
     lines = [
         [
             *map(amount, problem.inputs[row].tolist()),

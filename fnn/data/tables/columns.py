@@ -29,7 +29,11 @@ def suggest(frame: pd.DataFrame, target: str | None = None) -> Choice:
     """A choice to start from, for the given target or for the likeliest one."""
     informative = [name for name in frame.columns if _is_informative(frame[name])]
     if target is None:
-        target = _likely_target(list(frame.columns), informative)
+        # A target with one class is refused by name, rather than passed over for another column.
+        alike = [n for n in frame.columns if not _is_numeric(frame[n]) and frame[n].nunique() == 1]
+        last = frame.columns[-1]
+        lone_class = [name for name in alike if name == last or _CLASS_NAME.fullmatch(name)]
+        target = _likely_target(list(frame.columns), informative + lone_class)
     _check_known(frame, [target])
     others = [name for name in frame.columns if name != target]
     # In a table of x = 1, 2, 3... and y, the counter is the input after all.

@@ -1,0 +1,126 @@
+import shutil
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from benchmarks.harness import ROOT, press, settle
+from fnn.ui.course import page_files, page_name
+
+from .looking import expect_epoch, play_past
+
+ADDRESSES = ["", *map(page_name, page_files(ROOT / "streamlit_app.py")[1:])]
+
+
+def serious_faults(page):
+    found = Axe().run(page).response["violations"]
+    return [
+        (fault["id"], node["html"][:200], node["failureSummary"][-160:])
+        for fault in found
+        for node in fault["nodes"]
+        if fault["impact"] in ("serious", "critical")
+    ]
+
+
+@pytest.mark.parametrize("address", ADDRESSES)
+def test_each_page_passes_axe_in_both_themes_and_fits_a_small_phone(open_page, address):
+    page = open_page(address)
+    if address == "Many_Starts":
+        press(page, "Run the starts")
+        expect(page.get_by_text("of 100 succeeded")).to_have_count(3)
+    panel = {"AND": "Numbers", "XOR": "Worked step", "Octants": "Share and download"}.get(address)
+    if panel:
+        page.get_by_text(panel, exact=True).click()
+    page.mouse.move(700, 2)
+    for theme in ("light", "dark"):
+        page.emulate_media(color_scheme=theme)
+        page.wait_for_timeout(700)
+        settle(page)
+        assert serious_faults(page) == []
+    for width in (683, 360):  # a laptop at 200% zoom, and a phone
+        page.set_viewport_size({"width": width, "height": 640})
+        page.wait_for_function(
+            "(main = document.querySelector('.stMain')).scrollWidth <= main.clientWidth"
+        )
+
+
+def tab_to(page, target):
+    for _ in range(200):
+        page.keyboard.press("Tab")
+        if target.evaluate("element => element === document.activeElement"):
+            return
+    pytest.fail("The keyboard cannot reach it.")
+
+
+def test_a_lesson_by_keyboard_alone_keeps_the_focus(open_page):
+    page = open_page("AND")
+
+    def button(name):
+        return page.get_by_role("button", name=name, exact=True)
+
+    tab_to(page, button("Start"))
+    page.keyboard.press("Enter")
+    play_past(page, 2)
+    expect(button("Start")).to_be_focused()
+    tab_to(page, button("Stop"))
+    page.keyboard.press("Space")
+    expect(page.get_by_role("status").filter(has_text="Stopped. A 2-1 network")).to_have_count(1)
+    expect(button("Stop")).to_be_focused()
+
+    tab_to(page, page.get_by_role("combobox", name="Node on the map"))
+    page.keyboard.press("ControlOrMeta+a")
+    page.keyboard.type("Input B", delay=30)
+    page.keyboard.press("Enter")
+    expect(page.locator(".node.selected")).to_have_id("node-0-1")
+    tab_to(page, page.get_by_role("radio", name="Lower than before"))
+    page.keyboard.press("Space")
+    expect(button("Record my prediction")).to_be_enabled()
+    tab_to(page, button("Record my prediction"))
+    page.keyboard.press("Enter")
+    expect_epoch(page, 0)
+    tab_to(page, button("Run 20 epochs"))
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("What happened")).to_be_attached()
+    expect(button("Run 20 epochs")).to_be_focused()
+    expect(page.locator("#fnn-description")).to_contain_text("at epoch 20")
+
+
+def test_reduced_motion_stills_the_dashes(open_page):
+    page = open_page("XOR", reduced_motion="reduce")
+    press(page, "Start")
+    play_past(page, 2)
+    assert page.eval_on_selector(".fnn-link", "e => getComputedStyle(e).strokeDashoffset") == "0px"
+
+
+def test_it_plays_and_keeps_work_inside_a_frame(open_page, server):
+    page = open_page("My_Work")
+    page.goto(f"{server.url}/_stcore/health")
+    page.set_content(
+        f'<iframe src="{server.url}/XOR?embed=true" width="1300" height="700" '
+        'sandbox="allow-scripts allow-same-origin allow-downloads"></iframe>'
+    )
+    frame = page.frames[1]
+    press(frame, "Start")
+    play_past(frame, 3)
+    press(frame, "Stop")
+    settle(frame)
+    reached = frame.inner_text("#fnn-epoch")
+    frame.goto(frame.url)
+    expect_epoch(frame, reached)
+
+
+def test_it_plays_in_firefox(playwright, server):
+    path = shutil.which("firefox") or shutil.which("firefox-esr")
+    if not path:
+        pytest.skip("No Firefox is installed.")
+    with playwright.firefox.launch(channel="moz-firefox", executable_path=path) as firefox:
+        page = firefox.new_page(viewport={"width": 1366, "height": 768})
+        page.goto(f"{server.url}/XOR")
+        settle(page)
+        press(page, "Start")
+        play_past(page, 15)
+        page.screenshot(path="/tmp/me/ff.png")
+        press(page, "Stop")
+        expect(page.locator("#fnn-announcement")).to_contain_text("test accuracy 100%")
+        page.hover("#node-1-1 .fnn-face")
+        expect(page.locator(".heading_marks text")).to_have_text("Hidden 2")

@@ -1,0 +1,142 @@
+import csv
+import runpy
+
+import numpy as np
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from benchmarks.harness import Server, epoch, press, settle
+
+from .looking import expect_epoch, play_past, type_into
+
+WRITTEN = "Switch each hidden node of your XOR off"
+
+
+def readout(page):
+    return page.locator(".fnn-value").all_inner_texts()
+
+
+def go(page, title):
+    page.locator(".st-key-lessons").get_by_role("link", name=title).click()
+    expect(page.locator("h1")).to_contain_text(title)
+    settle(page)
+
+
+def download(page, label, folder):
+    with page.expect_download() as started:
+        page.get_by_role("button", name=label).click()
+    path = folder / started.value.suggested_filename
+    started.value.save_as(path)
+    return path
+
+
+def test_work_survives_a_reload_and_a_restart_and_is_shared_only_by_link(open_page):
+    with Server() as server:
+        page = open_page("XOR", server=server)
+        page.get_by_text("No straight line separates the two classes").click()
+        settle(page)
+        press(page, "Run 50 epochs")
+        expect_epoch(page, 50)
+        go(page, "Weights by Hand")
+        page.get_by_role("textbox", name=WRITTEN).fill("Row *two*")
+        press(page, "Run 20 epochs")
+        expect_epoch(page, 20)
+        type_into(page, "Bias of Output", "-3.25")
+        press(page, "Step")
+        expect_epoch(page, 21)
+        settle(page)
+        numbers = readout(page)
+
+        def expect_all_as_it_was():
+            expect(page.locator(".fnn-value")).to_have_text(numbers)
+            expect(page.get_by_role("textbox", name=WRITTEN)).to_have_value("Row *two*")
+            expect(page.locator(".labels_marks text")).to_have_text("Weights edited")
+            go(page, "XOR")
+            expect_epoch(page, 50)
+            expect(page.get_by_text("Right.")).to_be_visible()
+            go(page, "Weights by Hand")
+
+        page.reload()
+        expect_all_as_it_was()
+        session = page.evaluate("sessionStorage['fnn-session']")
+        server.stop()
+        server.start()
+        page.wait_for_function(
+            "old => sessionStorage['fnn-session'] !== old", arg=session, timeout=90_000
+        )
+        settle(page)
+        expect_all_as_it_was()
+
+        other = open_page("Weights_by_Hand", server=server)
+        expect_epoch(other, 0)
+        expect(other.get_by_role("textbox", name=WRITTEN)).to_have_value("")
+        page.get_by_text("Share and download").click()
+        other.goto(page.locator(".stCode code").inner_text())
+        expect(other.locator(".fnn-value")).to_have_text(numbers)
+        assert not any(key.startswith("fnn") for key in page.evaluate("Object.keys(localStorage)"))
+
+
+def test_a_reload_in_mid_play_comes_back_to_that_epoch(open_page):
+    page = open_page("Quadrants?hidden=3")
+    press(page, "Start")
+    play_past(page, 100)
+    page.reload()
+    play_past(page, 100)
+    expect(page.get_by_text("Bring it back")).to_have_count(0)
+
+
+def test_a_new_link_in_the_same_tab_wins_but_keeps_the_old_run_at_hand(open_page, server):
+    page = open_page("XOR?epoch=9")
+    page.goto(f"{server.url}/XOR?hidden=4&epoch=3")
+    expect(page.get_by_text("Bring it back")).to_be_visible()
+    expect_epoch(page, 3)
+    press(page, "Bring it back")
+    expect_epoch(page, 9)
+
+
+def test_my_work_downloads_opens_elsewhere_and_clears(open_page, tmp_path):
+    page = open_page("AND?epoch=13")
+    go(page, "My Work")
+    saved = download(page, "Download my work", tmp_path)
+    press(page, "Clear my work")
+    press(page, "Yes, clear it all")
+    page.wait_for_function("!sessionStorage['fnn:run:AND']")
+
+    other = open_page("My_Work")
+    other.set_input_files("input[type=file]", saved)
+    press(other, "Open it")
+    expect(other.get_by_text("epoch 13")).to_be_visible()
+    other.reload()
+    expect(other.get_by_text("epoch 13")).to_be_visible()
+    go(other, "AND")
+    expect_epoch(other, 13)
+
+
+def test_upload_train_reload_and_download(open_page, tmp_path):
+    rows = [f"{n % 23},5;{n * 7 % 31};{'ja' if n % 23 > 11 else 'nein'}" for n in range(120)]
+    table = tmp_path / "größen.csv"
+    table.write_text("\n".join(["Größe;=Alter;Klasse", *rows]), encoding="utf-16")
+    page = open_page("Your_Data")
+    page.get_by_text("Use your own table").click()
+    page.set_input_files("input[type=file]", table)
+    expect(page.get_by_text("120 rows read, 120 used")).to_be_visible()
+    press(page, "Start")
+    play_past(page, 10)
+    press(page, "Stop")
+    settle(page)
+    reached = epoch(page)
+    page.reload()
+    expect(page.locator(".st-key-map .role-axis-title")).to_have_text(["Größe", "=Alter"])
+    expect_epoch(page, reached)
+
+    page.get_by_text("Share and download").click()
+    with download(page, "Predictions table", tmp_path).open(encoding="utf-8-sig") as file:
+        header, *lines = csv.reader(file)
+    assert (header[2:4], len(lines)) == (["Größe", "'=Alter"], 120)
+    predict = runpy.run_path(str(download(page, "NumPy script", tmp_path)))["predict"]
+    numbers = np.array([line[2:6] for line in lines], float)
+    assert predict(numbers[:, :2])[:, 0] == pytest.approx(numbers[:, 3], abs=1e-9)
+    for label in ("Graph picture", "Map picture", "Curves picture"):
+        colours = Image.open(download(page, label, tmp_path)).getcolors(1_000_000)
+        assert len(colours) > 200
