@@ -76,8 +76,9 @@ def _lesson(size: int, options: Options, targets: Targets, heavy: Sequence[Habit
         yield _waits("heavy students' uploads", theirs, ["upload"])
         work = [log.reels + log.slices for log in theirs]
         yield Row("heavy students' reels or slices, fewest", min(work), at_least=2, note=str(work))
-    cut_short = [wait for log in logs for wait in log.unanswered]
-    yield Row("longest wait still unanswered at the end", max(cut_short, default=0), "s")
+    wait, what = max((each for log in logs for each in log.unanswered), default=(0, ""))
+    yield Row("longest wait still unanswered at the end", wait, "s", note=what)
+    yield Row("full reruns cut off by a reel", sum(log.cut_off for log in logs))
     yield Row("server CPU", cpu, "%")
     yield Row("server peak memory", peak, "MB", at_most=targets.megabytes)
     yield room.errors(logs)

@@ -28,10 +28,9 @@ async def _stop_and_step(student: Student, random: Random) -> None:
 
 async def _change_setting(student: Student, random: Random) -> None:
     tab = student.tab
-    if "learning_rate" in tab.states:
-        rates = {"0.03", "0.1", "0.3"} - {*tab.states["learning_rate"].string_array_value.data}
-        rate = {"data": [random.choice(sorted(rates))]}
-        change = tab.set("learning_rate", string_array_value=rate)
+    if slider := next((key for key in ("learning_rate", "l2") if key in tab.states), None):
+        others = {"0.01", "0.03", "0.1"} - {*tab.states[slider].string_array_value.data}
+        change = tab.set(slider, string_array_value={"data": [random.choice(sorted(others))]})
     else:
         change = tab.set("show_test", bool_value=not tab.states["show_test"].bool_value)
     await student.timed("setting", change)

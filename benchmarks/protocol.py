@@ -59,6 +59,7 @@ class Tab:
         self.port, self.on_bytes, self.on_component = port, on_bytes, on_component
         self.widgets: dict[str, Widget] = {}
         self.states: dict[str, WidgetState] = {}
+        self.cut_off = 0  # full runs whose last messages never came
         self._socket: ClientConnection
         self._token = self._session = self._page = self._query = ""
         self._pages: dict[str, str] = {}  # hashes, by address
@@ -114,7 +115,12 @@ class Tab:
             case "new_session":
                 self._session = message.new_session.initialize.session_id
                 self._cache_age = message.new_session.config.max_cached_message_age
-                self._full_runs += not message.metadata.run.fragment_ids
+                if not message.metadata.run.fragment_ids:
+                    self._full_runs += 1
+                elif self._completed < self._full_runs:
+                    # A busy server can begin a fragment without sending the end of the full run.
+                    self.cut_off += 1
+                    await self._complete()
             case "navigation":
                 self._page = message.navigation.page_script_hash
                 pages = message.navigation.app_pages
@@ -157,9 +163,12 @@ class Tab:
         if not fragments:
             self.widgets = {k: w for k, w in self.widgets.items() if w.run == self._full_runs}
             self.states = {k: state for k, state in self.states.items() if k in self.widgets}
-            async with self._news:
-                self._completed = self._full_runs
-                self._news.notify_all()
+            await self._complete()
+
+    async def _complete(self) -> None:
+        async with self._news:
+            self._completed = self._full_runs
+            self._news.notify_all()
 
     async def _send(self, *triggers: WidgetState, **fields: str) -> None:
         state = ClientState(

@@ -27,12 +27,13 @@ class Log:
 
     seed: int
     waits: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
-    unanswered: list[float] = field(default_factory=list)  # waits that were cut short
+    unanswered: list[tuple[float, str]] = field(default_factory=list)  # waits that were cut short
     errors: list[str] = field(default_factory=list)
     epochs_asked: float = 0  # at a chosen speed, which "max" is not
     epochs_played: int = 0
     seconds_played: float = 0
     reels: int = 0
+    cut_off: int = 0  # as in Tab
     slices: int = 0  # of Many Starts
     lateness: float = 0  # the most by which this process was late with a tick
     owners: list[int] = field(default_factory=list)  # the seed of each run and table received
@@ -63,6 +64,7 @@ class Student:
                 for task in tasks:
                     task.cancel()
         finally:
+            self.log.cut_off += self.tab.cut_off
             await self.tab.close()
 
     def _note_tables(self, raw: bytes) -> None:
@@ -120,7 +122,7 @@ class Student:
         try:
             await action
         except BaseException:
-            self.log.unanswered.append(time.monotonic() - began)
+            self.log.unanswered.append((time.monotonic() - began, f"{kind} on {self.page}"))
             raise
         self.log.waits[kind].append(time.monotonic() - began)
 
