@@ -87,11 +87,12 @@ def settle(page: Page) -> None:
     """Wait until no rerun is under way, and the figure, if there is one, has been painted."""
     page.wait_for_function(
         """() => {
-            const idle = document.querySelector('[data-test-script-state=notRunning] .stMain h1')
-                && !document.querySelector('[data-testid=stSkeleton]')
-                && (!document.querySelector('.st-key-graph') || document.querySelector('.fnn-face'));
+            const one = selector => document.querySelector(selector);
+            const idle = one('[data-test-script-state=notRunning] .stMain h1')
+                && !one('[data-testid=stSkeleton]') && (!one('.st-key-graph') || one('.fnn-face'));
             window.idleSince = idle ? (window.idleSince ?? performance.now()) : undefined;
-            return idle && performance.now() - window.idleSince > 300 && !(window.idleSince = undefined);
+            if (!(performance.now() - window.idleSince > 300)) return false;
+            return delete window.idleSince;
         }""",
         timeout=120_000,
     )

@@ -89,13 +89,13 @@ def _actions(page: Page) -> dict[str, Callable[[], object]]:
 
     def arrows(key: str) -> Callable[[], None]:
         keys = cycle(["ArrowLeft", "ArrowRight"])
-        return lambda: page.locator(f".st-key-{key} input").press(next(keys))
+        return lambda: page.locator(f"[class*=st-key-{key}--] input").press(next(keys))
 
     def click(selector: str) -> Callable[[], None]:
         return page.locator(selector).first.click
 
     def choose_activation() -> None:
-        opener = page.locator(".st-key-activation").get_by_role("button", name="Open")
+        opener = page.locator("[class*=st-key-activation--]").get_by_role("button", name="Open")
         opener.scroll_into_view_if_needed()
         settle(page)  # a scroll would close the list again
         opener.click()
@@ -107,7 +107,7 @@ def _actions(page: Page) -> dict[str, Callable[[], object]]:
         page.mouse.up()
 
     def type_seed() -> None:
-        seed = page.locator(".st-key-setting-seed input")
+        seed = page.locator("[class*=st-key-seed--] input")
         seed.fill(str(int(seed.input_value()) + 1))
         seed.press("Enter")
 
@@ -119,9 +119,9 @@ def _actions(page: Page) -> dict[str, Callable[[], object]]:
         "Step": partial(press, page, "Step"),
         "click on a node": click_node,
         "slider (learning rate)": arrows("learning_rate"),
-        "switch (test points)": click(".st-key-show_test label"),
+        "switch (test points)": click("[class*=st-key-show_test--] label"),
         "answer": lambda: next(answers).click(),
-        "pills (input nodes)": page.locator(".st-key-features button:visible").last.click,
+        "pills (input nodes)": page.locator("[class*=st-key-features--] button:visible").last.click,
         "list (activation)": choose_activation,
         "number (seed)": type_seed,
         "Reset": partial(press, page, "Reset"),

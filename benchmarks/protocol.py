@@ -145,7 +145,7 @@ class Tab:
             raise PageError(proto.body)
         if not getattr(proto, "id", ""):
             return
-        key = proto.id.split("-", 2)[-1]
+        key = proto.id.split("-", 2)[-1].partition("--")[0]
         key = getattr(proto, "label", key) if key == "None" else key
         self.widgets[key] = widget
         is_new = key not in self.states or self.states[key].id != proto.id

@@ -114,7 +114,7 @@ def test_new_overwrites_nothing(tmp_path, monkeypatch, capsys):
         ("lesson.claim('a'", "Line 4 is not Python: '(' was never closed."),
         ("print(rnu)", "Line 4: name 'rnu' is not defined (NameError)"),
         ("lesson.chalenge()", "Line 4: A call to lesson cannot be 'chalenge'. Did you mean"),
-        ("lesson.table('gone.csv')", "Line 4: lesson.table: There is no file 'gone.csv'"),
+        ("lesson.table('gone.csv')", "Line 4: There is no file 'gone.csv'"),
         ("lesson.preset('Big', hidden=[99])", "A setup cannot be used: Each of hidden must be"),
         ("lesson.claim('Never', error_above=0.9)", "The claim “Never” does not hold. It needs"),
         ("lesson.challenge(run, 'Go', accuracy=1, solution={'sed': 1})", "cannot be tried"),

@@ -130,6 +130,11 @@ class Bench:
             else:
                 self._play(hurry_to=epoch)
 
+    def rewind(self, epoch: int) -> None:
+        with self._lock:
+            self.stop()
+            self.go_to(min(epoch, self.run.furthest))
+
     def finish_hurrying(self) -> None:
         epoch = self.take.hurry_to if self.take else None
         self.stop()

@@ -64,7 +64,7 @@ def _row_to_follow(labels: list[str]) -> int:
         default=0,
         required=True,
         format_func=labels.__getitem__,
-        key=f"row-{len(labels)}",
+        key=f"row-{labels}",
         help="The inputs that are fed in.",
     )
     return row or 0

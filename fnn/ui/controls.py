@@ -14,7 +14,7 @@ from fnn.lab.names import node_names
 from fnn.lab.run import Run
 from fnn.lab.settings import MAX_LAYERS, SPECS, spell
 from fnn.ui import player
-from fnn.ui.widgets import attempt, mirror
+from fnn.ui.widgets import attempt, mirror, select
 from fnn.views.text import plain
 
 ON_THE_FIGURE = ("weights", "points", "hidden_space")  # their controls sit by what they change
@@ -45,10 +45,15 @@ def transport(bench: Bench, place: str) -> None:
     ]
     with st.container(key=f"transport-{place}", horizontal=True, gap="xsmall", wrap=False):
         for label, action, help in buttons:
-            wanted = label == ("Stop" if bench.take else "Start")
+            # A button that changed its type would lose the focus; the style sheet marks Stop.
             key = f"{label.lower()}-{place}"
             st.button(
-                label, key, help, action, type="primary" if wanted else "secondary", width="stretch"
+                label,
+                key,
+                help,
+                action,
+                type="primary" if label == "Start" else "secondary",
+                width="stretch",
             )
 
 
@@ -108,6 +113,8 @@ def setting(bench: Bench, name: str) -> None:
         _layers(value, change)
     elif name == "sample":
         st.button(spec.label, name, on_click=change, args=((value + 1) % 1_000_000,), **common)
+    elif name == "off" and not settings.hidden:
+        return
     elif name == "off":
         names = node_names(bench.run)
         st.pills(
@@ -116,7 +123,7 @@ def setting(bench: Bench, name: str) -> None:
             selection_mode="multi",
             format_func=lambda node: names[node],
             **common,
-            **mirror(name, list(value), lambda nodes: change(sorted(nodes))),
+            **mirror(name, list(value), lambda nodes: change(sorted(nodes)), offer=names),
         )
     elif isinstance(kind, Several) and isinstance(kind.item, OneOf):
         labels = kind.item.labels
@@ -131,15 +138,8 @@ def setting(bench: Bench, name: str) -> None:
             ),
         )
     elif isinstance(kind, OneOf):
-        options = settings.choices(name)
-        st.selectbox(
-            spec.label,
-            options + [value] * (value not in options),
-            format_func=words,
-            filter_mode=None,
-            **common,
-            **mirror(name, value, change),
-        )
+        offered = {option: words(option) for option in (*settings.choices(name), value)}
+        select(spec.label, offered, value, change, name=name, **common)
     elif isinstance(kind, Number):
         stops = sorted({*map(float, kind.stops), *([value] if isinstance(value, float) else [])})
         st.select_slider(
@@ -156,7 +156,7 @@ def setting(bench: Bench, name: str) -> None:
             kind.high,
             step=kind.step,
             **common,
-            **mirror(f"setting-{name}", value, change),
+            **mirror(name, value, change),
         )
     elif isinstance(kind, Switch):
         st.toggle(spec.label, **common, **mirror(name, value, change))
@@ -169,26 +169,12 @@ def _layers(hidden: tuple[int, ...], change: Callable[[object], None]) -> None:
     def resize(layer: int, size: int) -> None:
         change((*hidden[:layer], size, *hidden[layer + 1 :]))
 
-    spec = SPECS["hidden"]
+    def counts(low: int, high: int) -> dict[int, str]:
+        return {count: str(count) for count in range(low, high + 1)}
+
+    spec, help = SPECS["hidden"], "How many nodes this hidden layer has."
     with st.container(key="layers", horizontal=True, gap="xsmall"):
-        st.selectbox(
-            spec.label,
-            range(MAX_LAYERS + 1),
-            help=spec.help,
-            filter_mode=None,
-            **mirror("layer-count", len(hidden), relayer),
-        )
+        select(spec.label, counts(0, MAX_LAYERS), len(hidden), relayer, spec.help)
         for layer, size in enumerate(hidden):
-            label = f"Nodes in layer {layer + 1}" if len(hidden) > 1 else "Hidden nodes"
-            help = (
-                None
-                if len(hidden) > 1
-                else "Each hidden node can draw one more line through the inputs."
-            )
-            st.selectbox(
-                label,
-                range(1, LAYER_SIZE.high + 1),
-                help=help,
-                filter_mode=None,
-                **mirror(f"layer-{layer}", size, partial(resize, layer)),
-            )
+            label = f"Layer {layer + 1} nodes" if len(hidden) > 1 else "Hidden nodes"
+            select(label, counts(1, LAYER_SIZE.high), size, partial(resize, layer), help)

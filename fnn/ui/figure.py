@@ -111,6 +111,6 @@ def _rewinder(bench: Bench) -> None:
         0,
         max(run.furthest, 1),
         help="Or click the curves. Start carries on from the epoch that you choose.",
-        disabled=bool(bench.take) or not run.furthest,
-        **mirror("rewind", run.epoch, bench.go_to),
+        disabled=bool(bench.take),
+        **mirror("rewind", run.epoch, bench.rewind),
     )

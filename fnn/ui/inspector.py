@@ -1,6 +1,7 @@
 """The controls under the map: axes, slices, and a keyboard's way to pick a node or a point."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from html import escape
@@ -12,7 +13,7 @@ from fnn.lab.bench import Bench
 from fnn.lab.focus import placed
 from fnn.lab.names import node_names
 from fnn.ui import controls, player
-from fnn.ui.widgets import attempt, mirror
+from fnn.ui.widgets import attempt, mirror, select, select_kept
 from fnn.views import results
 from fnn.views.heatmap import describe_row, shown_rows
 from fnn.views.hidden_space import has_borders
@@ -32,8 +33,7 @@ def inspector(bench: Bench, exposed: Sequence[str], shows_hidden_space: bool) ->
         if shows_hidden_space:
             _pair(bench)
         _sliders(bench)
-        if len(bench.focus.position) > 2:
-            _axes(bench)
+        _axes(bench)
         if run.problem.is_truth_table:
             st.container(key="truth").markdown(results.truth_table(run, playing=bool(bench.take)))
         with st.container(horizontal=True, gap="xsmall", wrap=False):
@@ -82,15 +82,9 @@ def _sliders(bench: Bench) -> None:
     focus, axes = bench.focus, bench.run.problem.source.axes
     movable = [axis for axis in range(len(axes)) if focus.probing or axis not in focus.axes]
     if len(movable) > MOST_SLIDERS:
-        movable = [
-            st.selectbox(
-                "Input to move",
-                movable,
-                format_func=lambda axis: f"{axis + 1}. {axes[axis].name}",
-                key="moving",
-                help="There are too many inputs for a slider each.",
-            )
-        ]
+        words = {axis: axes[axis].name for axis in movable}
+        help = "There are too many inputs for a slider each."
+        movable = [select_kept("Input to move", words, "moving", help)]
 
     def move(axis: int, value: float) -> None:
         bench.focus = bench.focus.moved(axis, value)
@@ -104,63 +98,50 @@ def _sliders(bench: Bench) -> None:
         for axis in movable:
             name, low, high, _ = axes[axis]
             value = min(max(focus.position[axis], low), high)
-            step = float(f"{(high - low) / 100:.0e}")
-            style = f"%.{min(max(0, -int(f'{step:e}'.partition('e')[2])), 20)}f"
+            power = round(math.log10((high - low) / 100))
             st.slider(
                 plain(name),
                 low,
                 high,
-                step=step,
-                format=style,
+                step=10.0**power,
+                format=f"%.{min(max(-power, 0), 20)}f",
                 help=help,
-                **mirror(f"input-{axis}", value, partial(move, axis)),
+                **mirror(f"input-{axis}", value, partial(move, axis), offer=axes[axis]),
             )
+
+
+def _two_of(bench: Bench, field: str, labels: tuple[str, str], words: Mapping[int, str]) -> None:
+    """Two select boxes for a pair in the focus, which never hold the same choice."""
+
+    def choose(side: int, choice: int) -> None:
+        _refocus(bench, **{field: placed(getattr(bench.focus, field), side, choice)})
+
+    with st.container(horizontal=True, gap="xsmall", wrap=False):
+        for side, label in enumerate(labels):
+            chosen = getattr(bench.focus, field)[side]
+            select(label, words, chosen, partial(choose, side), "What lies along this axis.")
 
 
 def _axes(bench: Bench) -> None:
     names = [axis.name for axis in bench.run.problem.source.axes]
-
-    def choose(side: int, axis: int) -> None:
-        _refocus(bench, axes=placed(bench.focus.axes, side, axis))
-
-    with st.container(horizontal=True, gap="xsmall", wrap=False):
-        for side, label in enumerate(["Across", "Up"]):
-            st.selectbox(
-                label,
-                range(len(names)),
-                format_func=names.__getitem__,
-                help="The input along this axis of the map.",
-                **mirror(f"axis-{side}", bench.focus.axes[side], partial(choose, side)),
-            )
+    if len(names) > 2:
+        _two_of(bench, "axes", ("Across", "Up"), dict(enumerate(names)))
 
 
 def _pair(bench: Bench) -> None:
     hidden, names = bench.run.settings.hidden, node_names(bench.run)
-
-    def choose(side: int, index: int) -> None:
-        _refocus(bench, pair=placed(bench.focus.pair, side, index))
-
     if hidden[-1] > 2:
-        with st.container(horizontal=True, gap="xsmall", wrap=False):
-            for side, label in enumerate(["Node across", "Node up"]):
-                st.selectbox(
-                    label,
-                    range(hidden[-1]),
-                    format_func=lambda index: names[len(hidden), index],
-                    help="The hidden node along this axis.",
-                    **mirror(f"pair-{side}", bench.focus.pair[side], partial(choose, side)),
-                )
+        words = {index: names[len(hidden), index] for index in range(hidden[-1])}
+        _two_of(bench, "pair", ("Node across", "Node up"), words)
 
 
 def _node_picker(bench: Bench) -> None:
-    names = node_names(bench.run)
-    twins = len(set(names.values())) < len(names)  # a select box tells options apart by their words
-    st.selectbox(
+    select(
         "Node on the map",
-        list(names),
-        format_func=lambda node: names[node] + f" (layer {node[0]})" * twins,
-        help="Or hover over a node in the graph, and click to keep it.",
-        **mirror("node", bench.focus.node, lambda node: _refocus(bench, node=node)),
+        node_names(bench.run),
+        bench.focus.node,
+        lambda node: _refocus(bench, node=node),
+        "Or hover over a node in the graph, and click to keep it.",
     )
 
 
@@ -181,14 +162,11 @@ def _point_picker(bench: Bench) -> None:
         bench.focus = free if row < 0 else free.on_row(problem, row)
 
     chosen = NO_ROW if not focus.probing else focus.row if focus.row in words else OWN_INPUTS
-    st.selectbox(
-        "Data point",
-        list(words),
-        format_func=words.__getitem__,
-        help="Shows each node's activation for one input. Or hover over a point on the map, "
-        "and click to keep it; click the empty map to let go.",
-        **mirror("point", chosen, choose),
+    help = (
+        "Shows each node's activation for one input. Or hover over a point on the map, "
+        "and click to keep it; click the empty map to let go."
     )
+    select("Data point", words, chosen, choose, help)
 
 
 def _brush(bench: Bench) -> None:
@@ -199,15 +177,11 @@ def _brush(bench: Bench) -> None:
         words[label] = f"Adds a point: {name}"
     words[player.REMOVE] = "Removes a point"
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="bottom", wrap=False):
-        brush = st.selectbox(
-            "A click on the map",
-            list(words),
-            format_func=words.__getitem__,
-            key="brush",
-            filter_mode=None,
-            help="Changing the data starts training again. "
-            "Without a pointer, choose a data point or place the ring first.",
+        help = (
+            "Changing the data starts training again. "
+            "Without a pointer, choose a data point or place the ring first."
         )
+        brush = select_kept("A click on the map", words, "brush", help)
         if isinstance(brush, int) and focus.probing:
             st.button(
                 "Add at the ring",

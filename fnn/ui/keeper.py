@@ -75,6 +75,7 @@ def _mount(key: str, pieces: dict[str, Any], **more: Any) -> None:
         key,
         data,
         on_restore_change=lambda: _restore(key),
+        on_wake_change=lambda: None,
         on_full_change=lambda: _note_full(key),
     )
     kept.sent.update(pieces)

@@ -15,7 +15,7 @@ from fnn.lab.experiments import MAX_STARTS, MAX_VARIANTS, Experiment, Start, wil
 from fnn.lab.run import Run
 from fnn.lab.settings import MAX_EPOCHS, Settings, spell
 from fnn.ui import scripts
-from fnn.ui.widgets import chart, draw_attention
+from fnn.ui.widgets import chart, draw_attention, select
 from fnn.views import gallery
 from fnn.views.text import error_text, plain
 
@@ -200,14 +200,14 @@ def _gallery(bench: Bench, starts: list[Start], epochs: int, bar: float) -> None
     with st.container(horizontal=True):
         with st.container(key=f"start-curves-{starts[0].variant}"):
             chart(gallery.all_curves(starts, bar), "The training error of every start", 240)
-            st.selectbox(
+            select(
                 "Open a start in the figure",
-                range(len(starts)),
+                {seed: words(seed) for seed in range(len(starts))},
                 None,
-                words,
-                list_key,
-                help="Or click its map. A cross marks a start that failed.",
-                on_change=lambda: open_seed(st.session_state[list_key]),
+                open_seed,
+                "Or click its map. A cross marks a start that failed.",
+                name=list_key,
+                index=None,
             )
         st.vega_lite_chart(
             spec=gallery.final_maps(starts, bar),

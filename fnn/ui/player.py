@@ -73,7 +73,7 @@ def _pick(bench: Bench, controls: tuple[str, ...]) -> None:
             for link in run.first.links:
                 if link_id(link) == picked:
                     bench.focus = replace(focus, node=(link.layer, link.node))
-                    draw_attention(f".st-key-weight-{picked} input")
+                    draw_attention(f"[class*=st-key-weight-{picked}--] input")
         case {"row": int(row)} if 0 <= row < len(run.problem.inputs):
             if brush == REMOVE:
                 remove_point(bench, row)
@@ -90,8 +90,7 @@ def _pick(bench: Bench, controls: tuple[str, ...]) -> None:
             else:
                 bench.focus = focus.released()
         case {"epoch": int(epoch)} if epoch >= 0:
-            bench.stop()
-            bench.go_to(min(epoch, bench.run.furthest))
+            bench.rewind(epoch)
 
 
 def add_point(bench: Bench, place: list[float], label: int) -> None:

@@ -1,19 +1,75 @@
 """Widgets that mirror a value kept elsewhere, and actions that explain a refusal."""
 
-from collections.abc import Callable
+import secrets
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from fnn.lab.bench import Bench
+from fnn.ui import state
 from fnn.views.charts import Spec
 
 
-def mirror(key: str, value: object, changed: Callable[[Any], object]) -> dict[str, Any]:
-    """Arguments that make a widget show `value`, and pass a new one to `changed`."""
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
-    return {"key": key, "on_change": lambda: changed(st.session_state[key])}
+@dataclass
+class _Mirror:
+    key: str
+    offer: object
+    touched: bool = False
+
+
+def mirror(
+    name: str, value: object, changed: Callable[[Any], object], offer: object = None
+) -> dict[str, Any]:
+    """Arguments that make a widget show `value`, and pass a new one to `changed`.
+
+    If something else alters the value, or what is on `offer`, the widget is replaced. A message
+    already on its way from the browser would otherwise put the old value back.
+    """
+    mirrors = state.kept("mirrors", dict[str, _Mirror]())
+    known = mirrors.get(name)
+    is_current = known and known.key in st.session_state and known.offer == offer
+    if not (known and is_current and (known.touched or st.session_state[known.key] == value)):
+        known = mirrors[name] = _Mirror(f"{name}--{secrets.token_hex(4)}", offer)
+    if known.key not in st.session_state or st.session_state[known.key] != value:
+        st.session_state[known.key] = value
+    known.touched = False
+
+    def on_change() -> None:
+        known.touched = True
+        changed(st.session_state[known.key])
+
+    return {"key": known.key, "on_change": on_change}
+
+
+def select(
+    label: str,
+    words: Mapping[Any, str],
+    value: object,
+    changed: Callable[[Any], object],
+    help: str,
+    **options: Any,
+) -> None:
+    """A mirrored select box of the keys of `words`."""
+    if len(set(words.values())) < len(words):  # it tells its options apart by their words
+        words = {key: f"{n}. {word}" for n, (key, word) in enumerate(words.items(), start=1)}
+    if len(words) <= 12:
+        options["filter_mode"] = None  # so that a phone's keyboard stays away
+    name = options.pop("name", label.lower().replace(" ", "-"))
+    mirrored = mirror(name, value, changed, offer=words)
+    st.selectbox(
+        label, list(words), format_func=words.__getitem__, help=help, **options, **mirrored
+    )
+
+
+def select_kept(label: str, words: Mapping[Any, str], key: str, help: str) -> Any:
+    """A select box whose choice lives under `key`, and falls back to its first option."""
+    if st.session_state.get(key) not in words:
+        st.session_state[key] = next(iter(words))
+    select(label, words, st.session_state[key], partial(st.session_state.__setitem__, key), help)
+    return st.session_state[key]
 
 
 def attempt(bench: Bench, action: Callable[..., object], /, *args: Any, **kwargs: Any) -> None:

@@ -40,7 +40,7 @@ def test_the_published_figures_are_on_the_page(example, figures):
 
 def test_the_graph_picks_out_the_links_in_play():
     def in_play(app):
-        return {layer for layer in re.findall(r'id="link-(\d).*in-play', dot(app))}
+        return set(re.findall(r'id="link-(\d).*in-play', dot(app)))
 
     app = visit("Backprop")
     assert in_play(app) == {"1"}

@@ -36,8 +36,8 @@ def open_page(browser, server):
 
     def note_console(message):
         # Streamlit probes for its base path, and for a server that is restarting.
-        expected = "Failed to load resource" in message.text or "Client Error" in message.text
-        if message.type == "error" and not expected and "WebSocket" not in message.text:
+        expected = ("Failed to load resource", "Client Error", "WebSocket", "when disconnected")
+        if message.type == "error" and not any(words in message.text for words in expected):
             faults.append(message.text)
 
     def open_one(address, size=LAPTOP, server=server, **options):

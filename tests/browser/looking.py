@@ -24,7 +24,7 @@ def expect_epoch(page, epoch):
 
 
 def play_past(page, epoch):
-    page.wait_for_function(f"+document.querySelector('#fnn-epoch').textContent > {epoch}")
+    page.wait_for_function(f"+document.querySelector('#fnn-epoch')?.textContent > {epoch}")
 
 
 def spot(page, selector, across=0.5, up=0.5):

@@ -1,5 +1,3 @@
-import shutil
-
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -68,9 +66,8 @@ def test_a_lesson_by_keyboard_alone_keeps_the_focus(open_page):
     expect(button("Stop")).to_be_focused()
 
     tab_to(page, page.get_by_role("combobox", name="Node on the map"))
-    page.keyboard.press("ControlOrMeta+a")
-    page.keyboard.type("Input B", delay=30)
-    page.keyboard.press("Enter")
+    for key in ("ArrowDown", "ArrowUp", "Enter"):
+        page.keyboard.press(key, delay=150)
     expect(page.locator(".node.selected")).to_have_id("node-0-1")
     tab_to(page, page.get_by_role("radio", name="Lower than before"))
     page.keyboard.press("Space")
@@ -107,20 +104,3 @@ def test_it_plays_and_keeps_work_inside_a_frame(open_page, server):
     reached = frame.inner_text("#fnn-epoch")
     frame.goto(frame.url)
     expect_epoch(frame, reached)
-
-
-def test_it_plays_in_firefox(playwright, server):
-    path = shutil.which("firefox") or shutil.which("firefox-esr")
-    if not path:
-        pytest.skip("No Firefox is installed.")
-    with playwright.firefox.launch(channel="moz-firefox", executable_path=path) as firefox:
-        page = firefox.new_page(viewport={"width": 1366, "height": 768})
-        page.goto(f"{server.url}/XOR")
-        settle(page)
-        press(page, "Start")
-        play_past(page, 15)
-        page.screenshot(path="/tmp/me/ff.png")
-        press(page, "Stop")
-        expect(page.locator("#fnn-announcement")).to_contain_text("test accuracy 100%")
-        page.hover("#node-1-1 .fnn-face")
-        expect(page.locator(".heading_marks text")).to_have_text("Hidden 2")

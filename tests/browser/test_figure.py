@@ -255,7 +255,7 @@ def test_on_a_laptop_all_is_in_view_and_nothing_jumps_greys_or_blanks(open_page,
         """parts => {
             window.looks = new Set();
             const watch = () => {
-                const boxes = parts.map(part => document.querySelector(part).getBoundingClientRect());
+                const boxes = parts.map(p => document.querySelector(p).getBoundingClientRect());
                 const greyed = [...document.querySelectorAll('.stElementContainer')]
                     .some(element => getComputedStyle(element).opacity < 1);
                 const drawn = ['.node .fnn-sheet', '.map_marks > image', '.errors_marks']

@@ -1,4 +1,5 @@
 import csv
+import re
 import runpy
 
 import numpy as np
@@ -18,7 +19,7 @@ def readout(page):
 
 
 def go(page, title):
-    page.locator(".st-key-lessons").get_by_role("link", name=title).click()
+    page.locator(".st-key-lessons").get_by_role("link", name=re.compile(f"^{title}")).click()
     expect(page.locator("h1")).to_contain_text(title)
     settle(page)
 
@@ -83,13 +84,13 @@ def test_a_reload_in_mid_play_comes_back_to_that_epoch(open_page):
     play_past(page, 100)
     page.reload()
     play_past(page, 100)
-    expect(page.get_by_text("Bring it back")).to_have_count(0)
+    expect(page.get_by_role("button", name="Bring it back")).to_have_count(0)
 
 
 def test_a_new_link_in_the_same_tab_wins_but_keeps_the_old_run_at_hand(open_page, server):
     page = open_page("XOR?epoch=9")
     page.goto(f"{server.url}/XOR?hidden=4&epoch=3")
-    expect(page.get_by_text("Bring it back")).to_be_visible()
+    expect(page.get_by_role("button", name="Bring it back")).to_be_visible()
     expect_epoch(page, 3)
     press(page, "Bring it back")
     expect_epoch(page, 9)

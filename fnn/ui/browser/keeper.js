@@ -1,7 +1,18 @@
 // Keeps the student's work in this tab's own storage, which ends with the tab.
 const PREFIX = "fnn:";
 
+let connection;
+
+// After a restart Streamlit reconnects, but does not run the page until something asks it to.
+function onReconnecting(action) {
+  const app = document.querySelector(".stApp");
+  connection?.disconnect();
+  connection = new MutationObserver(() => app.dataset.testConnectionState === "CONNECTED" && action());
+  connection.observe(app, { attributeFilter: ["data-test-connection-state"] });
+}
+
 export default function ({ data, setTriggerValue }) {
+  if (data.restores) onReconnecting(() => setTriggerValue("wake", Date.now()));
   let storage;
   try {
     storage = sessionStorage;

@@ -77,10 +77,17 @@ class Player {
     if (!still.take || still.edition !== previous?.edition) projector.stop();
     if (!projector.playing) projector.frame = { reel: still, index: 0 };
     if (!still.take) this.painter.moveDashes(null);
+    document.body.classList.toggle("fnn-playing", Boolean(still.take));
     write(document.getElementById("fnn-announcement"), previous?.take && !still.take ? `Stopped. ${still.description}` : "");
     if (still.attention !== previous?.attention && still.attention) {
       const target = document.querySelector(still.attention.split("|")[0]);
-      target?.matches("input") ? target.select() : target?.scrollIntoView();
+      if (target?.matches("input")) {
+        target.select();
+      } else if (target) {
+        target.scrollIntoView();
+        // The button that was pressed may be gone, and Start is what comes next.
+        document.querySelectorAll("[class*=st-key-start-] .stButton button").forEach((start) => start.focus({ preventScroll: true }));
+      }
     }
     this.watcher.observe(document.querySelector(".st-key-figure"), {
       subtree: true,
