@@ -150,7 +150,7 @@ class Tab:
         self.widgets[key] = widget
         is_new = key not in self.states or self.states[key].id != proto.id
         if kind == "bidi_component":
-            self.on_component(key, json.loads(proto.json))
+            self.on_component(key, json.loads(proto.json)["message"])
         elif (is_new or getattr(proto, "set_value", False)) and (shown := _shown(kind, proto)):
             self.states[key] = WidgetState(id=proto.id, **shown)
 
@@ -200,6 +200,10 @@ class Tab:
     async def report(self, key: str, name: str, value: object) -> None:
         """Send a component's event, which reruns only its fragment if it has one."""
         await self._send(self.event(key, name, value), fragment_id=self.widgets[key].fragment)
+
+    async def click(self, key: str) -> None:
+        """Press a button without waiting for a full run."""
+        await self._send(WidgetState(id=self.widgets[key].proto.id, trigger_value=True))
 
     async def press(self, key: str, *events: WidgetState) -> None:
         await self._rerun(*events, WidgetState(id=self.widgets[key].proto.id, trigger_value=True))

@@ -11,7 +11,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 
 from benchmarks.projector import Message, Projector
-from benchmarks.protocol import Tab
+from benchmarks.protocol import PATIENCE, Tab
 from benchmarks.workloads import File
 
 TICK = 1 / 30  # seconds
@@ -72,7 +72,7 @@ class Student:
 
     def _receive(self, key: str, data: Message) -> None:
         if key == PLAYER:
-            if not data["take"] or data["edition"] != self._still.get("edition"):
+            if not data["playing"] or data["edition"] != self._still.get("edition"):
                 self.projector.stop()
             self._still = data
         elif key == COURIER:
@@ -86,8 +86,8 @@ class Student:
             self.log.owners += [json.loads(text)["run"]["settings"]["seed"] for text in runs]
         if key in (PLAYER, COURIER):
             self.log.editions.add(data["edition"])
-            take, reel = self._still.get("take"), self._reel
-            if take and reel.get("take", 0) >= take and reel["edition"] == self._still["edition"]:
+            since, reel = self._still.get("since", math.inf), self._reel
+            if reel.get("take", 0) >= since and reel["edition"] == self._still["edition"]:
                 self._reel = {}
                 self.projector.add(reel)
 
@@ -138,9 +138,19 @@ class Student:
             self.projector.stop()
             halt = {"edition": self._still["edition"], "epoch": self.projector.epoch}
             events.append(self.tab.event(PLAYER, "halt", halt))
+        if button == "Start":
+            await self.timed(button, self._start())
+            return
         await self.timed(button, self.tab.press(f"{button.lower()}-main", *events))
-        if bool(self._still["take"]) != (button == "Start"):
+        if self._still["playing"]:
             self.log.errors.append(f"{button} had no effect on {self.page}.")
+
+    async def _start(self) -> None:
+        """Start reruns only the loop, so it has answered when its first reel is here."""
+        await self.tab.click("start-main")
+        async with asyncio.timeout(PATIENCE):
+            while not self.projector.playing:
+                await asyncio.sleep(0.01)
 
     async def upload(self, file: File) -> None:
         before = self._still["edition"]

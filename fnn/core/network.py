@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from copy import copy
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple, Self
 
@@ -87,7 +88,7 @@ class Network:
         size, width = self.sizes[layer], self.sizes[layer - 1] + 1
         return self.values[start : start + size * width].reshape(size, width).T.copy()
 
-    @property
+    @cached_property
     def nodes(self) -> list[Node]:
         return [(layer, index) for layer, size in enumerate(self.sizes) for index in range(size)]
 
@@ -99,7 +100,7 @@ class Network:
     def output_nodes(self) -> list[Node]:
         return self.nodes[-self.sizes[-1] :]
 
-    @property
+    @cached_property
     def links(self) -> list[Link]:
         """Every weight and bias that the network has."""
         links = []

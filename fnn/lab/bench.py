@@ -19,6 +19,11 @@ IDLE_SECONDS = 300
 AT_ONCE_SECONDS = 0.25  # longer work is played at top speed, so that Stop can end it
 
 
+def stamp() -> int:
+    """A number that only grows, even across a restart, and that JavaScript holds exactly."""
+    return time.time_ns() // 1000
+
+
 @dataclass(frozen=True)
 class Take:
     """A stretch of play. Touching a control cuts it at the epoch on screen, and starts another."""
@@ -30,7 +35,7 @@ class Take:
     rate: float = 0.0
     reels: int = 0
     ending: str | None = None  # set once `ahead` is where play ends: what to tell the student
-    number: int = field(default_factory=lambda: time.time_ns() // 1000)
+    number: int = field(default_factory=stamp)
 
     @property
     def on_screen(self) -> int:

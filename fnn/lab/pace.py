@@ -54,7 +54,7 @@ def plan(run: Run, speed: float | str, end: int, crowd: int, reels_so_far: int) 
     rate = min(asked, allowed / run.epoch_seconds)
 
     # A rerun has a fixed cost, so a crowd gets few, long reels. The first is short, to start soon.
-    seconds = min(max(crowd / 25, USUAL_REEL), LONGEST_REEL)
+    seconds = min(max(crowd / 18, USUAL_REEL), LONGEST_REEL)
     seconds = min(seconds, max(FIRST_REEL, seconds - 1) * 1.5 ** min(reels_so_far, 9))
     epochs = min(max(1, round(rate * seconds)), end - run.epoch)
 

@@ -37,10 +37,8 @@ def closer_look(bench: Bench) -> None:
             key="closer",
             help="Opens a panel about the run above. Press it again to close it.",
         )
-        if chosen and bench.take:
-            st.caption("Press Stop to look closer.")
-        elif chosen:
-            with st.container(border=True):
+        if chosen:
+            with st.container(border=True, key="at-rest-closer"):
                 panels[chosen](bench)
 
 

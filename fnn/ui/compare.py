@@ -6,6 +6,7 @@ import streamlit as st
 
 from fnn.lab.bench import Bench
 from fnn.lab.focus import Focus
+from fnn.lab.run import Run
 from fnn.lab.settings import SPECS, Effect, spell
 from fnn.ui.widgets import chart
 from fnn.views.curves import two_runs
@@ -61,9 +62,12 @@ def compare(bench: Bench) -> None:
         )
     else:
         st.markdown("The settings are the same so far. Change one in the sidebar.")
-    if bench.take:
-        st.caption("Press Stop to compare.")
-        return
+    with st.container(key="at-rest-compare"):
+        _side_by_side(bench, pinned)
+
+
+def _side_by_side(bench: Bench, pinned: Run) -> None:
+    run = bench.run
     chart(two_runs(pinned, run), "The error curves of the pinned run and the present one", 220)
     for column, label, each in zip(st.columns(2), ("Pinned", "Now"), (pinned, run), strict=True):
         focus = Focus.first(each)

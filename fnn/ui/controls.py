@@ -34,7 +34,7 @@ def transport(bench: Bench, place: str) -> None:
         bench.step()
 
     buttons: list[tuple[str, Callable[[], None], str]] = [
-        ("Start", bench.start, "Train until you press Stop."),
+        ("Start", partial(player.start, bench), "Train until you press Stop."),
         ("Stop", partial(player.halt, bench), "Pause at the epoch on screen."),
         ("Step", step, "Train for one epoch: every training row, once."),
         (

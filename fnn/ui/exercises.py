@@ -271,12 +271,10 @@ def challenge(
     with card.shown(setup):
         if card.answer.done and card.answer.run:
             st.success(f"Met: {card.results()}.")
-        elif state.bench().take:
-            st.markdown("It is judged when you press Stop.")
         else:
             findings = card.exercise.goal.findings(run)
             st.markdown(
-                "Needs: "
+                "When stopped, it needs: "
                 + " · ".join(f"{'✓' if met else '○'} {plain(words)}" for met, words in findings)
             )
         for count, hint in enumerate([hints] if isinstance(hints, str) else hints, start=1):

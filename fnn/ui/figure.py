@@ -39,6 +39,7 @@ def finish(bench: Bench) -> None:
         st.toast(plain(notice), duration=6)
         bench.notice = ""
     keeper.keep_run()
+    state.page().drawn = bench.run
 
 
 def figure(bench: Bench) -> None:
@@ -62,10 +63,10 @@ def figure(bench: Bench) -> None:
             player.show_still(bench)
             if "weights" in exposed:
                 weights.editor(bench)
-            _loop(bench, bench.take is not None, map_place if shows_hidden_space else None)
-            _rewinder(bench)
-            with st.container():
-                if not bench.take and (found := diagnose(run)):
+            _loop(bench, run, map_place if shows_hidden_space else None)
+            with st.container(key="at-rest-advice"):
+                _rewinder(bench)
+                if found := diagnose(run):
                     st.info(found.text, icon=":material/stethoscope:")
         with right:
             inspector.inspector(bench, exposed, shows_hidden_space)
@@ -84,16 +85,16 @@ def _graph(bench: Bench) -> None:
     st.graphviz_chart(dot, width="stretch", height=height, alt="The network and its weights")
 
 
-@st.fragment
-def _loop(bench: Bench, was_playing: bool, hidden_space_place: DeltaGenerator | None) -> None:
+@st.fragment(key=player.LOOP)
+def _loop(bench: Bench, drawn: Run, hidden_space_place: DeltaGenerator | None) -> None:
     """All that reruns while playing. The player asks for each rerun when it needs more frames."""
     on_screen = bench.take.ahead if bench.take else bench.run
     played = player.next_reel(bench)
-    if was_playing and not bench.take:
+    if not bench.take and bench.run is not drawn:
         st.rerun()
     with st.container(key="curves"):
         chart(
-            curves(played.take.ahead if played else bench.run, was_playing), CURVES, CURVES_HEIGHT
+            curves(played.take.ahead if played else on_screen, bool(played)), CURVES, CURVES_HEIGHT
         )
     if hidden_space_place:
         with hidden_space_place:
@@ -111,6 +112,5 @@ def _rewinder(bench: Bench) -> None:
         0,
         max(run.furthest, 1),
         help="Or click the curves. Start carries on from the epoch that you choose.",
-        disabled=bool(bench.take),
         **mirror("rewind", run.epoch, bench.rewind),
     )

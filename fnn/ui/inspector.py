@@ -35,7 +35,7 @@ def inspector(bench: Bench, exposed: Sequence[str], shows_hidden_space: bool) ->
         _sliders(bench)
         _axes(bench)
         if run.problem.is_truth_table:
-            st.container(key="truth").markdown(results.truth_table(run, playing=bool(bench.take)))
+            st.container(key="truth").markdown(results.truth_table(run))
         with st.container(horizontal=True, gap="xsmall", wrap=False):
             _node_picker(bench)
             _point_picker(bench)

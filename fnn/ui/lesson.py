@@ -126,11 +126,8 @@ def closer_look() -> None:
 @_public
 def test_results() -> None:
     """The score of always guessing, and the confusion table or predicted against actual."""
-    with st.container():
-        if state.bench().take:
-            st.caption("Press Stop to see the test results.")
-        else:
-            _closer_look.test_results(state.bench().run)
+    with st.container(key="at-rest-results"):
+        _closer_look.test_results(state.bench().run)
 
 
 @_public

@@ -12,6 +12,7 @@ from fnn.ui import scripts, state
 from fnn.ui.widgets import attempt, draw_attention
 from fnn.views import reel
 
+LOOP = "loop"  # the fragment that reruns while playing
 INSPECT, REMOVE = "inspect", "remove"  # what a click on the map does, unless it adds a class
 
 
@@ -48,6 +49,14 @@ def next_reel(bench: Bench) -> Reel | None:
     data = reel.reel(bench, played, glance) | {"at": str(request.get("at"))[:30]}
     scripts.mount("courier", "courier", data, on_ask_change=lambda: None)
     return played
+
+
+def start(bench: Bench) -> None:
+    """A class presses Start together, so a page that is up to date reruns only its loop."""
+    is_drawn = state.page().drawn is bench.run
+    bench.start()
+    if is_drawn and bench.take:
+        st.rerun(LOOP)
 
 
 def _halt_if_asked(bench: Bench) -> None:

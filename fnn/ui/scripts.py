@@ -20,7 +20,8 @@ def _component(name: str) -> Any:
 
 def mount(name: str, key: str, data: dict[str, Any], **callbacks: Any) -> None:
     """Run a script with `data`. It draws nothing itself, so its place on the page is hidden."""
-    _component(name)(key=f"unseen-{key}", data=data, **callbacks)
+    # Wrapped, because Streamlit tests every value at the top level for being a table.
+    _component(name)(key=f"unseen-{key}", data={"message": data}, **callbacks)
 
 
 def reported(key: str, event: str) -> Any:

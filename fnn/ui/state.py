@@ -8,6 +8,7 @@ import streamlit as st
 
 from fnn.lab.bench import Bench
 from fnn.lab.exercises import Exercise, Trial
+from fnn.lab.run import Run
 from fnn.lab.setups import Setup
 from fnn.lab.work import Work
 
@@ -21,6 +22,7 @@ class Page:
     name: str
     file: Path
     is_set_up: bool = False
+    drawn: Run | None = None  # once the figure is complete
     controls: tuple[str, ...] = ()
     exercises: list[Exercise] = field(default_factory=list)
     trials: list[Trial] = field(default_factory=list)

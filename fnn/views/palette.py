@@ -111,28 +111,25 @@ def link_styles(weights: Floats) -> Shades:
     return np.floor(100 + weights * (100 / FULL_WIDTH)).clip(0, 199).astype(np.uint8)
 
 
-_RANGES = {"sigmoid": (0, 1), "softmax": (0, 1), "tanh": (-1, 1), "linear": (-3, 3)}
+_RANGES: dict[str, tuple[float, float]] = {"sigmoid": (0, 1), "softmax": (0, 1), "tanh": (-1, 1), "linear": (-3, 3)}
+
+
+def _spans(values: Floats) -> list[tuple[float, float]]:
+    """The range of each column, widened if the column is constant."""
+    ends = zip(values.min(axis=0).tolist(), values.max(axis=0).tolist(), strict=True)
+    return [(low, high if high > low else low + 1 + abs(low)) for low, high in ends]
 
 
 def node_ranges(run: Run) -> dict[Node, tuple[float, float]]:
     """The activations that each node shows as full blue and full orange."""
     problem, network = run.problem, run.first
-    inputs = problem.training.inputs[:1000]
-    lows, highs = inputs.min(axis=0), inputs.max(axis=0)
-    if problem.is_truth_table or all(axis[1:3] == (0, 1) for axis in problem.source.axes):
-        lows, highs = np.minimum(lows, 0), np.maximum(highs, 1)
-    ranges = [
-        (low, high if high > low else low + 1 + abs(low))
-        for low, high in zip(lows, highs, strict=True)
-    ]
-    ranges += [_RANGES.get(network.activation, (0, 3))] * len(network.hidden_nodes)
-    output = (-1.0, 1.0) if network.output_activation == "tanh" else (0.0, 1.0)
-    if not problem.source.classify:
-        targets = problem.training.targets
-        output = (
-            (targets.min(), targets.max() + (np.ptp(targets) == 0) * (1 + abs(targets.max())))
-            if problem.use == "split"
-            else (-1.0, 1.0)
-        )
-    ranges += [output] * network.sizes[-1]
-    return {node: (float(a), float(b)) for node, (a, b) in zip(network.nodes, ranges, strict=True)}
+    inputs = _spans(problem.training.inputs[:1000])
+    if all((axis.low, axis.high) == (0, 1) for axis in problem.source.axes):
+        inputs = [(min(low, 0), max(high, 1)) for low, high in inputs]
+    hidden = [_RANGES.get(network.activation, (0, 3))] * len(network.hidden_nodes)
+    if problem.source.classify:
+        outputs = [_RANGES["tanh" if network.output_activation == "tanh" else "sigmoid"]]
+    else:
+        outputs = _spans(problem.training.targets) if problem.use == "split" else [(-1, 1)]
+    outputs = outputs[:1] * network.sizes[-1]
+    return dict(zip(network.nodes, inputs + hidden + outputs, strict=True))

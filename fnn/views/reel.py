@@ -1,6 +1,6 @@
 """The two messages to the player: the figure at rest, and the next second or so of play."""
 
-from fnn.lab.bench import Bench, Reel
+from fnn.lab.bench import Bench, Reel, stamp
 from fnn.lab.names import link_id, link_name, node_id, node_names
 from fnn.lab.pace import MAP_PIXELS, MINIMAP_PIXELS
 from fnn.views import palette
@@ -18,7 +18,8 @@ def still(bench: Bench) -> Payload:
     keys = colour_keys(run, names)
     return frames(run, bench.focus, run.still, PIXELS_AT_REST) | {
         "edition": bench.edition,
-        "take": take.number if take else None,
+        "playing": take is not None,
+        "since": take.number if take else stamp(),  # reels of earlier takes are out of date
         "description": description(run),
         "nodes": [node_id(node) for node in network.nodes],
         "keys": [keys[node] for node in network.nodes],

@@ -24,7 +24,7 @@ def description(run: Run) -> str:
     return f"A {shape} network at epoch {run.epoch:,}: {said}."
 
 
-def truth_table(run: Run, playing: bool = False) -> str:
+def truth_table(run: Run) -> str:
     problem, source = run.problem, run.problem.source
     rows = drawn_rows(problem, np.arange(problem.drawn))[:LONGEST_TRUTH_TABLE]
     outputs = run.predict(problem.inputs[rows])
@@ -33,9 +33,7 @@ def truth_table(run: Run, playing: bool = False) -> str:
         [
             *map(amount, problem.inputs[row].tolist()),
             ", ".join(map(amount, problem.targets[row].tolist())),
-            "…"
-            if playing
-            else ", ".join(fixed(value, 2) for value in output) + (" ✓" if ok else " ✗"),
+            ", ".join(fixed(value, 2) for value in output) + (" ✓" if ok else " ✗"),
         ]
         for row, output, ok in zip(rows, outputs, right, strict=True)
     ]

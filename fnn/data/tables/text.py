@@ -64,14 +64,14 @@ def _split(lines: list[str], separator: str) -> Iterator[Row]:
         # The mark of a comment, as in NumPy's "# x y z", is not a cell of its own.
         lines = [re.sub(r"^#\s+", "#", line.strip()).replace("\t", " ") for line in lines]
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    start = 0
+    start, seen = 0, dict[str, str]()  # equal cells share one string, which saves most memory
     try:
         for cells in reader:
             if reader.line_num > start + 1:
                 # A cell may span lines, but a stray quote must not swallow the rows below it.
                 spanned = lines[start : reader.line_num]
                 next(csv.reader(spanned, reader.dialect, strict=True))
-            yield Row(start + 1, cells)
+            yield Row(start + 1, list(map(seen.setdefault, cells, cells)))
             start = reader.line_num
     except csv.Error:
         raise TableError(

@@ -104,8 +104,9 @@ def _parse(numbers: _Numbers, layout: Layout, proven: set[str], notes: list[str]
     if uses_comma.any():
         cells = cells.mask(uses_comma, cells.str.replace(".", "").str.replace(",", "."))
     plain = cells.where(with_point | with_comma, "nan")
-    plain = plain.str.replace(f"[,{GROUPING}]", "", regex=True).str.replace(MINUS, "-")
-    values = np.array(plain.tolist(), dtype=np.float64)
+    places, spellings = pd.factorize(plain)
+    spellings = spellings.str.replace(f"[,{GROUPING}]", "", regex=True).str.replace(MINUS, "-")
+    values = np.array(spellings.tolist(), dtype=np.float64)[places]
     return pd.Series(np.where(np.isfinite(values), values, np.nan), index=cells.index)
 
 

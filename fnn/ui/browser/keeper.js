@@ -11,7 +11,7 @@ function onReconnecting(action) {
   connection.observe(app, { attributeFilter: ["data-test-connection-state"] });
 }
 
-export default function ({ data, setTriggerValue }) {
+export default function ({ data: { message: data }, setTriggerValue }) {
   if (data.restores) onReconnecting(() => setTriggerValue("wake", Date.now()));
   let storage;
   try {

@@ -45,6 +45,7 @@ class Player {
   close() {
     this.noteEpoch();
     this.projector.stop();
+    this.setPlaying(false);
     this.closing.abort();
     this.watcher.disconnect();
     this.loaded.forEach((message) => this.release(message));
@@ -57,8 +58,9 @@ class Player {
       if (!this.still || this.closing.signal.aborted) return;
       if (kind === "still") this.rest(previous);
       const { reel, still } = this;
-      if (still.take && reel?.take >= still.take && reel.edition === still.edition && !reel.added) {
+      if (reel?.take >= still.since && reel.edition === still.edition && !reel.added) {
         reel.added = true;
+        this.setPlaying(true);
         this.projector.add(reel);
       }
       this.paint();
@@ -72,13 +74,18 @@ class Player {
     [minimaps, large].forEach((sheet) => sheet && URL.revokeObjectURL(sheet.href));
   }
 
+  // From the first reel until the page has been redrawn at rest.
+  setPlaying(playing, announcement = "") {
+    document.body.classList.toggle("fnn-playing", (this.playing = playing));
+    if (!playing) this.painter.moveDashes(null);
+    write(document.getElementById("fnn-announcement"), announcement);
+  }
+
   rest(previous) {
     const { still, projector } = this;
-    if (!still.take || still.edition !== previous?.edition) projector.stop();
+    if (!still.playing || still.edition !== previous?.edition) projector.stop();
     if (!projector.playing) projector.frame = { reel: still, index: 0 };
-    if (!still.take) this.painter.moveDashes(null);
-    document.body.classList.toggle("fnn-playing", Boolean(still.take));
-    write(document.getElementById("fnn-announcement"), previous?.take && !still.take ? `Stopped. ${still.description}` : "");
+    if (!still.playing) this.setPlaying(false, this.playing ? `Stopped. ${still.description}` : "");
     if (still.attention !== previous?.attention && still.attention) {
       const target = document.querySelector(still.attention.split("|")[0]);
       if (target?.matches("input")) {
@@ -104,9 +111,9 @@ class Player {
   paint() {
     const { still, reel, pointer, projector } = this;
     if (!projector.frame) return;
-    const glanced = !still.take && pointer.row !== null && reel?.glance === pointer.row;
+    const glanced = !this.playing && pointer.row !== null && reel?.glance === pointer.row;
     pointer.readings = glanced ? reel.readings[0] : null;
-    this.painter.paint(still, (this.painted = projector.frame), pointer, Boolean(still.take));
+    this.painter.paint(still, (this.painted = projector.frame), pointer, this.playing);
     pointer.showTip(still, projector.frame);
     this.watcher.takeRecords(); // our own changes are no reason to paint again
   }
@@ -146,7 +153,7 @@ class Player {
 
 const players = new WeakMap();
 
-export default function ({ data, parentElement, setTriggerValue }) {
+export default function ({ data: { message: data }, parentElement, setTriggerValue }) {
   if (!players.has(parentElement)) players.set(parentElement, new Player());
   const player = players.get(parentElement);
   player.send = setTriggerValue;
