@@ -7,7 +7,7 @@ st.markdown("""
 Nobody writes the rules for a neural network. It is shown examples, gets them wrong, and is
 nudged until it gets them right. Here you can watch that happen, and check every number.
 """)
-lesson.link("AND", "Go to the first lesson: AND")
+lesson.link("AND", "Know the basics? Skip to the first lesson")
 
 st.header("A network is a few sums", anchor=False)
 st.markdown("""
@@ -23,8 +23,14 @@ activation $a_i$ at the start of that link. Then the **sigmoid** squeezes this *
 between 0 and 1:
 
 $$
-\text{total} = b + \sum_i w_i\, a_i \qquad \text{activation} = \frac{1}{1 + e^{-\text{total}}}
+\text{total} = b + \sum_i w_i\, a_i
 $$
+
+$$
+\text{activation} = \frac{1}{1 + e^{-\text{total}}}
+$$
+
+Here $\sum$ means "add up", $e$ is about 2.718, and exp(x) is another way to write $e^x$.
 
 The list of inputs, such as $(1, 0.25)$, is a vector called the **stimulus**. Working through
 the layers from left to right is **forward propagation**. The vector of outputs that results is

@@ -203,7 +203,10 @@ class Tab:
 
     async def click(self, key: str) -> None:
         """Press a button without waiting for a full run."""
-        await self._send(WidgetState(id=self.widgets[key].proto.id, trigger_value=True))
+        button = self.widgets[key]
+        await self._send(
+            WidgetState(id=button.proto.id, trigger_value=True), fragment_id=button.fragment
+        )
 
     async def press(self, key: str, *events: WidgetState) -> None:
         await self._rerun(*events, WidgetState(id=self.widgets[key].proto.id, trigger_value=True))

@@ -19,11 +19,12 @@ $$
 $$
 
 The output is 0.5, grey on the map, wherever the sum is 0, and those places form a straight line.
-Learning slides and turns that line until (1, 1) is alone on its orange side.
+Learning slides and turns that line until (1, 1) is alone on its orange side. The **learning
+rate** sets how far each update moves it.
 
-The four rows of the truth table are repeated to make 480, then shuffled and split in half. So an
-epoch is 240 rows, with an update after each. The test rows only repeat the training rows, which
-is why the two curves lie together.
+The **truth table** under the map lists every case. Its four rows are repeated to make 480, then
+shuffled and split in half. So an epoch is 240 rows, with an update after each. The test rows
+only repeat the training rows, which is why the two curves lie together.
 """)
 lesson.claim(
     "After 20 epochs the error is below 0.006, and every row is right.",
@@ -46,6 +47,7 @@ lesson.number(
     measure=lambda run: run.network.values[0],
     tolerance=0.1,
     hint="Hover over the stub at the output's corner, or open Numbers under Look closer.",
+    setup={},
     from_epoch=20,
 )
 lesson.question(
@@ -62,6 +64,7 @@ lesson.question(
 lesson.challenge(
     run,
     "Get the error below 0.002 within 20 epochs.",
+    setup={},
     error_below=0.002,
     within_epochs=20,
     hints=["Raise the learning rate, then press **Same weights again** and **Run 20 epochs**."],

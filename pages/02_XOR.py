@@ -4,8 +4,8 @@ from fnn.ui import lesson
 
 lesson.start("XOR")
 st.markdown("""
-The output should be on when **exactly one** input is on. Try it first with no hidden layer, and
-press **Start**. Then give the network two hidden nodes, and watch the line that each one draws.
+The output should be on when **exactly one** input is on. First press **No hidden layer** and
+**Start**, and see it fail. Then press **Two hidden nodes**, and watch the line that each one draws.
 """)
 with st.container(horizontal=True, gap="xsmall"):
     lesson.preset("No hidden layer", hidden=[])
@@ -36,11 +36,12 @@ lesson.claim(
 )
 st.markdown("""
 Switch on **Show the hidden space** and train again. Each row is now placed by the activations
-that it gives the two hidden nodes. Learning folds the square until one straight line, the
-output's, is enough.
+that it gives the two hidden nodes. Learning squashes the square almost flat and bends it,
+until (0, 1) and (1, 0) land together and one straight line, the output's, is enough.
 
-Press **Reset** and train a few more times. **About one start in three gets stuck**, with an
-error near 0.13. Backprop only ever moves downhill, and from some starting weights downhill leads
+Press **Reset** and train a few more times. It picks a new **seed**, the number from which the
+random weights are drawn. **About one start in three gets stuck**, with an error near 0.13.
+Backprop only ever moves downhill, and from some starting weights downhill leads
 to a hollow that is not the lowest: a *local minimum*.
 
 As in AND, an epoch is 240 rows, and the test rows repeat the training rows.

@@ -30,8 +30,8 @@ There are 80 random points like these, none within 0.05 of a border: 40 to train
 test. This time the test rows are new to the network, so the test error shows whether it
 **generalises**. A row counts as right when the right output is the highest.
 
-Two hidden nodes are enough for four classes, because two yes-or-no answers have $2 \times 2 = 4$
-combinations. Nobody told the network to ask "left or right?" and "up or down?".
+Two hidden nodes are enough for four **classes**, or kinds of point, because two yes-or-no answers
+have $2 \times 2 = 4$ combinations. Nobody told it to ask "left or right?" and "up or down?".
 """)
 lesson.claim(
     "After 400 epochs the training error is below 0.003. The test error is higher, but below 0.01.",
@@ -63,6 +63,7 @@ lesson.question(
 lesson.challenge(
     run,
     "Get the test error below 0.001 within 400 epochs.",
+    setup={},
     test_error_below=0.001,
     within_epochs=400,
     hints=["The mistakes are near the borders. More rows pin the borders down."],

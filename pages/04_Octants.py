@@ -63,5 +63,6 @@ lesson.number(
     measure=lambda run: run.predict([[0.6, 0.6, 0.4]])[0, 0],
     tolerance=0.02,
     hint="Under **Data point**, choose **Any inputs, by slider**.",
+    setup={},
     from_epoch=200,
 )

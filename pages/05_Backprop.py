@@ -23,6 +23,9 @@ run = lesson.walk_through()
 
 st.header("The whole method", anchor=False)
 st.markdown(r"""
+Here the target is called *expected* and the output *actual*. One row's error is their difference,
+with its sign; the training error is the mean of the squares of these.
+
 Forward, each node takes $a = \text{sigmoid}(\sum w \cdot a_\text{before})$. Backward, each gets
 a correction, its **delta** $\delta$, where $a(1 - a)$ is the sigmoid's slope:
 
@@ -77,6 +80,7 @@ lesson.prediction(
 lesson.challenge(
     run,
     "Get all four rows right, with an error below 0.01.",
+    setup={},
     accuracy=1,
     error_below=0.01,
     hints=["Train 1,000 steps with the bias on. If it sticks, Reset."],

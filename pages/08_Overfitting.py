@@ -4,8 +4,8 @@ from fnn.ui import lesson
 
 lesson.start("Overfitting")
 st.markdown("""
-A large network, and only 20 noisy points to learn from. Press **Start** and watch the two curves
-part, as the map bends to catch every training point and loses the test points (dark rims).
+A large network, and only 40 noisy points: 20 to learn from, and 20 (dark rims) to test it.
+Press **Start**, and watch the two curves part as the map bends to catch every training point.
 """)
 
 run = lesson.simulation(
@@ -48,10 +48,11 @@ lesson.claim(
     test_error_below=0.17,
 )
 lesson.claim(
-    r"Adding $0.01 \cdot \frac{1}{2} \sum w^2$ to the loss makes sharp bends costly: below 0.14.",
+    r"Charging for large weights, by adding $0.01 \cdot \frac{1}{2} \sum w^2$ to what training "
+    "tries to shrink, keeps the map smooth: below 0.1.",
     setup={"l2": 0.01},
     button="An L2 penalty",
-    test_error_below=0.14,
+    test_error_below=0.1,
 )
 lesson.claim(
     "At epoch 80 the noise has not been learnt yet: below 0.09.",
@@ -82,6 +83,7 @@ lesson.number(
     measure="best_test_epoch",
     tolerance=5,
     hint="It is marked on the curves.",
+    setup={},
     from_epoch=500,
 )
 lesson.question(
@@ -94,10 +96,11 @@ lesson.question(
 )
 lesson.challenge(
     run,
-    "With the same 40 rows, have a test error below 0.15 after 2,000 epochs.",
-    keep=["rows", "noise", "seed"],
+    "With the same 40 rows and no penalty, have a test error below 0.1 after 2,000 epochs.",
+    setup={},
+    keep=["rows", "noise", "seed", "l2"],
     from_epoch=2000,
-    test_error_below=0.15,
-    hints=["Too small a penalty does nothing, and too large a one flattens the map."],
-    solution={"l2": 0.01},
+    test_error_below=0.1,
+    hints=["With so few points, how simple a network do you dare to try?"],
+    solution={"hidden": []},
 )

@@ -8,8 +8,9 @@ from operator import ge, gt, le, lt
 from typing import Any, NamedTuple, Self
 
 from fnn.core.checks import check_choice, check_number
+from fnn.lab.names import percent
 from fnn.lab.run import Run
-from fnn.lab.settings import SPECS, Settings, spec_of, spell
+from fnn.lab.settings import Settings, spec_of, spell, value_label
 from fnn.lab.setups import Setup, staged
 
 KINDS = ("prediction", "question", "number", "challenge", "written")
@@ -20,7 +21,7 @@ class _Test(NamedTuple):
     wording: str
     measure: Callable[[Run], float]
     passes: Callable[[float, float], bool]
-    style: str = ".3g"
+    spelt: Callable[[float], str] = "{:.3g}".format
 
 
 MEASURES: dict[str, Callable[[Run], float]] = {
@@ -35,11 +36,15 @@ CONDITIONS = {
     "error_above": _Test("training error above", MEASURES["training_error"], gt),
     "test_error_below": _Test("test error below", MEASURES["test_error"], lt),
     "test_error_above": _Test("test error above", MEASURES["test_error"], gt),
-    "accuracy": _Test("test accuracy at least", lambda run: run.scores.test_accuracy, ge, ".0%"),
-    "accuracy_below": _Test("test accuracy below", lambda run: run.scores.test_accuracy, lt, ".0%"),
-    "within_epochs": _Test("epochs at most", MEASURES["epoch"], le, ",.0f"),
-    "from_epoch": _Test("epochs at least", MEASURES["epoch"], ge, ",.0f"),
-    "most_nodes": _Test("hidden nodes at most", lambda run: sum(run.settings.hidden), le, ",.0f"),
+    "accuracy": _Test("test accuracy at least", lambda run: run.scores.test_accuracy, ge, percent),
+    "accuracy_below": _Test(
+        "test accuracy below", lambda run: run.scores.test_accuracy, lt, percent
+    ),
+    "within_epochs": _Test("epochs at most", MEASURES["epoch"], le, "{:,.0f}".format),
+    "from_epoch": _Test("epochs at least", MEASURES["epoch"], ge, "{:,.0f}".format),
+    "most_nodes": _Test(
+        "hidden nodes at most", lambda run: sum(run.settings.hidden), le, "{:,.0f}".format
+    ),
 }
 
 
@@ -63,15 +68,15 @@ class Goal:
 
     def findings(self, run: Run) -> list[Finding]:
         found = [
-            Finding(False, f"{SPECS[name].label.lower()} must be {spell(name, value)}")
+            Finding(False, f"{value_label(name).lower()} must be {spell(name, value)}")
             for name, value in self.fixed.items()
             if getattr(run.settings, name) != value
         ]
         for name, limit in self.conditions.items():
-            wording, measure, passes, style = CONDITIONS[name]
+            wording, measure, passes, spelt = CONDITIONS[name]
             value = measure(run)
             found.append(
-                Finding(passes(value, limit), f"{wording} {limit:{style}} (now {value:{style}})")
+                Finding(passes(value, limit), f"{wording} {spelt(limit)} (now {spelt(value)})")
             )
         return found
 

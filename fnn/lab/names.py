@@ -1,5 +1,6 @@
-"""What nodes and links are called, wherever they are shown."""
+"""What nodes, links and shares are called, wherever they are shown."""
 
+import math
 from collections.abc import Mapping
 
 from fnn.core.network import Link, Node
@@ -24,6 +25,11 @@ def link_name(link: Link, names: Names) -> str:
     if link.source == BIAS:
         return f"Bias of {receiver}"
     return f"{names[link.layer - 1, link.source]} → {receiver}"
+
+
+def percent(share: float) -> str:
+    """Rounded down, so that only a perfect score shows as 100%."""
+    return f"{math.floor(share * 1000 + 1e-9) / 10:g}%"
 
 
 def node_id(node: Node) -> str:

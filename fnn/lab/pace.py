@@ -10,6 +10,7 @@ from fnn.core.checks import Integers
 from fnn.lab.run import Run
 
 SPARE_CORE = 0.5  # the rest is left for Streamlit and for answering controls
+TOP_SPEED = 10_000  # epochs a second; any faster and a run would reach its limit in moments
 MOST_FRAMES, FEWEST_FRAMES = 60, 4  # a second
 FIRST_REEL, USUAL_REEL, LONGEST_REEL = 0.4, 1.0, 4.0  # seconds
 MINIMAP_PIXELS, MAP_PIXELS = 16, 40  # along a side, while playing
@@ -51,7 +52,7 @@ def plan(run: Run, speed: float | str, end: int, crowd: int, reels_so_far: int) 
     # A chosen speed may borrow the shares that lighter lessons leave unused; "max" may not.
     asked = speed if isinstance(speed, float | int) else math.inf
     allowed = min(SPARE_CORE, 3 * share) if asked < math.inf else share
-    rate = min(asked, allowed / run.epoch_seconds)
+    rate = min(asked, allowed / run.epoch_seconds, TOP_SPEED)
 
     # A rerun has a fixed cost, so a crowd gets few, long reels. The first is short, to start soon.
     seconds = min(max(crowd / 18, USUAL_REEL), LONGEST_REEL)

@@ -258,6 +258,11 @@ def having(effect: Effect, values: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in values.items() if SPECS[name].effect is effect}
 
 
+def value_label(name: str) -> str:
+    """What to put before a spelt value: "Hidden layers: 3" would read as three layers."""
+    return "Hidden nodes" if name == "hidden" else SPECS[name].label
+
+
 def spell(name: str, value: Any) -> str:
     """A setting's value in plain words."""
     kind = SPECS[name].kind

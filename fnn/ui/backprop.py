@@ -124,11 +124,11 @@ def _sidebar(bench: Bench) -> None:
     with st.sidebar:
         chosen = settings.dataset if settings.dataset in EXAMPLES else None
         st.radio(
-            "Example",
+            "Example (ours, or one from a text)",
             EXAMPLES,
             format_func=lambda key: plain(PUBLISHED_ROWS[key].name),
             help="Follow a worked example from a text that you already have.",
-            **mirror("example", chosen, choose),
+            **mirror("example", chosen, choose, list(EXAMPLES), "index"),
         )
         if settings.bias != "all":
             change = partial(attempt, bench, bench.change)

@@ -10,7 +10,7 @@ import streamlit as st
 
 from fnn.lab import exports, links
 from fnn.lab.bench import Bench
-from fnn.lab.names import node_names
+from fnn.lab.names import node_names, percent
 from fnn.lab.run import Run
 from fnn.lab.worked import worked_row, worked_step
 from fnn.ui.widgets import chart
@@ -74,8 +74,8 @@ def test_results(run: Run) -> None:
     counts = f"{len(problem.training):,} rows train the network and {len(problem.test):,} test it."
     if problem.source.classify:
         st.markdown(
-            f"{counts} Always guessing the commonest class would get **{accuracy:.1%}** of the "
-            f"test rows right; the network gets **{scores.test_accuracy:.1%}**."
+            f"{counts} Always guessing the commonest class would get **{percent(accuracy)}** of "
+            f"the test rows right; the network gets **{percent(scores.test_accuracy)}**."
         )
         st.markdown(results.confusion(run))
     else:

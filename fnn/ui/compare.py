@@ -7,7 +7,7 @@ import streamlit as st
 from fnn.lab.bench import Bench
 from fnn.lab.focus import Focus
 from fnn.lab.run import Run
-from fnn.lab.settings import SPECS, Effect, spell
+from fnn.lab.settings import SPECS, Effect, spell, value_label
 from fnn.ui.widgets import chart
 from fnn.views.curves import two_runs
 from fnn.views.heatmap import heatmap
@@ -47,7 +47,7 @@ def compare(bench: Bench) -> None:
     if not pinned:
         return
     changes = [
-        f"{'Nodes in each hidden layer' if name == 'hidden' else SPECS[name].label}: "
+        f"{value_label(name)}: "
         f"{plain(spell(name, getattr(pinned.settings, name)))} → **{plain(spell(name, value))}**"
         for name, value in run.settings.differences(pinned.settings).items()
         if SPECS[name].effect is not Effect.VIEW

@@ -33,8 +33,7 @@ def transport(bench: Bench, place: str) -> None:
         player.halt(bench)
         bench.step()
 
-    buttons: list[tuple[str, Callable[[], None], str]] = [
-        ("Start", partial(player.start, bench), "Train until you press Stop."),
+    others: list[tuple[str, Callable[[], None], str]] = [
         ("Stop", partial(player.halt, bench), "Pause at the epoch on screen."),
         ("Step", step, "Train for one epoch: every training row, once."),
         (
@@ -44,17 +43,18 @@ def transport(bench: Bench, place: str) -> None:
         ),
     ]
     with st.container(key=f"transport-{place}", horizontal=True, gap="xsmall", wrap=False):
-        for label, action, help in buttons:
-            # A button that changed its type would lose the focus; the style sheet marks Stop.
-            key = f"{label.lower()}-{place}"
-            st.button(
-                label,
-                key,
-                help,
-                action,
-                type="primary" if label == "Start" else "secondary",
-                width="stretch",
-            )
+        _start_button(bench, place)
+        for label, action, help in others:
+            st.button(label, f"{label.lower()}-{place}", help, action, width="stretch")
+
+
+@st.fragment
+def _start_button(bench: Bench, place: str) -> None:
+    # Its type stays the same while playing, because a change would take the focus from it.
+    help = "Train until you press Stop."
+    st.button(
+        "Start", f"start-{place}", help, player.start, (bench,), type="primary", width="stretch"
+    )
 
 
 def sidebar(bench: Bench, controls: Sequence[str]) -> None:
@@ -123,7 +123,7 @@ def setting(bench: Bench, name: str) -> None:
             selection_mode="multi",
             format_func=lambda node: names[node],
             **common,
-            **mirror(name, list(value), lambda nodes: change(sorted(nodes)), offer=names),
+            **mirror(name, list(value), lambda nodes: change(sorted(nodes)), names, "default"),
         )
     elif isinstance(kind, Several) and isinstance(kind.item, OneOf):
         labels = kind.item.labels
@@ -134,7 +134,10 @@ def setting(bench: Bench, name: str) -> None:
             format_func=lambda key: plain(labels[key]),
             **common,
             **mirror(
-                name, list(value), lambda keys: change([key for key in labels if key in keys])
+                name,
+                list(value),
+                lambda keys: change([key for key in labels if key in keys]),
+                given_as="default",
             ),
         )
     elif isinstance(kind, OneOf):

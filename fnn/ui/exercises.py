@@ -9,6 +9,7 @@ import streamlit as st
 from fnn.core.checks import check_choice, check_number
 from fnn.lab import records
 from fnn.lab.exercises import LONGEST_ANSWER, MEASURES, Answer, Exercise, Goal, Trial, read_number
+from fnn.lab.names import percent
 from fnn.lab.run import Run
 from fnn.lab.settings import SPECS, Effect
 from fnn.lab.setups import Setup, settings_of, staged
@@ -27,7 +28,7 @@ _HEADINGS = {
 
 def _set_up(page: str, setup: Setup) -> None:
     bench = state.work().benches[page]
-    attempt(bench, lambda: bench.open(staged(bench.defaults, setup)))
+    attempt(bench, lambda: bench.displace(staged(bench.defaults, setup)))
     draw_attention(".st-key-figure")
 
 
@@ -94,14 +95,11 @@ class _Card:
         answers = state.work().answers.setdefault(self.page, {})
         answers[self.exercise.text] = Answer(self.exercise.kind, response, done, evidence)
 
-    def judge(self, run: Run) -> None:
+    def judge(self, run: Run, news: str) -> None:
         """Record the run as soon as it rests on what the exercise asks for."""
         if not self.answer.done and not state.bench().take and self.exercise.goal.is_met(run):
             self.record(self.answer.response, run)
-            st.toast(
-                f"{_HEADINGS[self.exercise.kind]} done: {self.exercise.text}",
-                icon=":material/check_circle:",
-            )
+            st.toast(news, icon=":material/check_circle:", duration=12)
             st.rerun()  # the lesson list above shows progress
 
     @contextmanager
@@ -118,7 +116,7 @@ class _Card:
         training, test = map(error_text, scores[:2])
         said = f"at epoch {epoch:,} the training error was {training} and the test error {test}"
         classify = state.bench().run.problem.source.classify
-        return said + f", with {scores.test_accuracy:.0%} of the test rows right" * classify
+        return said + f", with {percent(scores.test_accuracy)} of the test rows right" * classify
 
 
 def question(
@@ -139,9 +137,8 @@ def question(
         st.radio(
             text,
             options,
-            index=None,
             label_visibility="collapsed",
-            **mirror(f"choice-{card.key}", chosen, card.record),
+            **mirror(f"choice-{card.key}", chosen, card.record, options, "index"),
         )
         if chosen == right:
             st.success(f"Right. {because}")
@@ -165,12 +162,17 @@ def prediction(
     card = _Card(Exercise("prediction", text, goal=_goal(setup, {"from_epoch": epochs}, fixed)))
     _register_trial(f"The outcome of “{text[:60]}”", setup, conditions)
 
+    trial = {**setup, "stop_epoch": epochs}
+
     def commit() -> None:
         card.record(st.session_state[f"guess-{card.key}"])
-        _set_up(card.page, setup)
+        _set_up(card.page, trial)
+        st.toast(
+            f"Prediction recorded. Now press **Start**: it stops at epoch {epochs:,}.", duration=8
+        )
 
     if card.answer.response:
-        card.judge(run)
+        card.judge(run, f"You predicted: **{plain(card.answer.response)}**. {outcome}")
     with card.shown():
         if not card.answer.response:
             guess = st.radio(
@@ -189,7 +191,7 @@ def prediction(
             st.success(f"What happened: {card.results()}. {outcome}")
         else:
             st.markdown(f"Now test it: train to epoch {epochs:,} or beyond, and stop.")
-            preset("Set up the figure", **setup)
+            preset("Set up the figure", **trial)
 
 
 def number(
@@ -267,7 +269,7 @@ def challenge(
             f"The solution to “{text[:60]}”", state.bench().defaults, solved, card.exercise.goal
         )
         state.page().trials.append(trial)
-    card.judge(run)
+    card.judge(run, f"Challenge met: {text}")
     with card.shown(setup):
         if card.answer.done and card.answer.run:
             st.success(f"Met: {card.results()}.")
@@ -290,6 +292,6 @@ def written(text: str, *, setup: Setup | None = None) -> None:
             text,
             max_chars=LONGEST_ANSWER,
             label_visibility="collapsed",
-            placeholder="Saved when you click outside this box.",
+            placeholder="It is saved as you type.",
             **field,
         )

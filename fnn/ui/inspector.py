@@ -72,7 +72,7 @@ def _legend(bench: Bench, shows_hidden_space: bool) -> None:
         entries += ["Dark rim: test"] * run.settings.show_test
         entries += [f"A sample of {shown:,} of {rows:,} rows"] * (shown < rows)
     if shows_hidden_space:
-        entries.append("Grey: a square grid of inputs, as these nodes bend it")
+        entries.append("Grey: a grid over the inputs, bent and squashed by these nodes")
         entries += ["Thick line: an output's border"] * has_borders(run)
     spans = "".join(f"<span>{entry}</span>" for entry in entries)
     st.html(f'<div class="fnn-legend">{spans}</div>')

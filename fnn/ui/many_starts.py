@@ -207,7 +207,6 @@ def _gallery(bench: Bench, starts: list[Start], epochs: int, bar: float) -> None
                 open_seed,
                 "Or click its map. A cross marks a start that failed.",
                 name=list_key,
-                index=None,
             )
         st.vega_lite_chart(
             spec=gallery.final_maps(starts, bar),

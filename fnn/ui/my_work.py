@@ -54,6 +54,7 @@ def _save(work: Work) -> None:
     st.text_input(
         "Your name",
         max_chars=100,
+        live="100ms",
         help="It goes in the file, and from there into your instructor's gradebook.",
         **mirror("name", work.name, partial(setattr, work, "name")),
     )
@@ -71,6 +72,7 @@ def _save(work: Work) -> None:
         partial(work.to_file, with_uploads=with_uploads),
         f"{stem}-work.json",
         "application/json",
+        key="download",
         on_click="ignore",
         type="primary",
         icon=":material/download:",

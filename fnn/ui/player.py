@@ -55,8 +55,7 @@ def start(bench: Bench) -> None:
     """A class presses Start together, so a page that is up to date reruns only its loop."""
     is_drawn = state.page().drawn is bench.run
     bench.start()
-    if is_drawn and bench.take:
-        st.rerun(LOOP)
+    st.rerun(LOOP if is_drawn and bench.take else "app")
 
 
 def _halt_if_asked(bench: Bench) -> None:

@@ -34,6 +34,10 @@ def kept(key: str, first: Value) -> Value:
     return value
 
 
+def page_memory(key: str, first: Value) -> Value:
+    return kept(f"{key} of {page().name}", first)
+
+
 def work() -> Work:
     return kept("work", Work())
 

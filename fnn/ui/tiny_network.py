@@ -49,6 +49,7 @@ def tiny_network() -> None:
             height=230,
             alt="A network of two inputs, two hidden nodes and one output",
         )
-    words = Wording(run.network, names, decimals=2)
+    words = Wording(run.network, names, decimals=4)
     signals = worked_row(run, np.array(inputs), np.zeros(1)).signals
     right.markdown("\n\n".join(words.equation(node, signals) for node in run.first.nodes[2:]))
+    right.caption("Numbers are shown rounded, so your own last digit may differ.")

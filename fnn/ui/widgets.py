@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 import streamlit as st
 
@@ -21,27 +21,37 @@ class _Mirror:
 
 
 def mirror(
-    name: str, value: object, changed: Callable[[Any], object], offer: object = None
+    name: str,
+    value: object,
+    changed: Callable[[Any], object],
+    offer: Any = None,
+    given_as: Literal["value", "default", "index"] = "value",
 ) -> dict[str, Any]:
     """Arguments that make a widget show `value`, and pass a new one to `changed`.
 
     If something else alters the value, or what is on `offer`, the widget is replaced. A message
     already on its way from the browser would otherwise put the old value back.
     """
-    mirrors = state.kept("mirrors", dict[str, _Mirror]())
+    mirrors = state.page_memory("mirrors", dict[str, _Mirror]())
     known = mirrors.get(name)
-    is_current = known and known.key in st.session_state and known.offer == offer
-    if not (known and is_current and (known.touched or st.session_state[known.key] == value)):
-        known = mirrors[name] = _Mirror(f"{name}--{secrets.token_hex(4)}", offer)
-    if known.key not in st.session_state or st.session_state[known.key] != value:
-        st.session_state[known.key] = value
-    known.touched = False
+    if known and known.key in st.session_state and known.offer == offer:
+        is_out_of_date = st.session_state[known.key] != value
+        if is_out_of_date and known.touched:  # refused or tidied: mend it, and keep the focus
+            st.session_state[known.key] = value
+        elif is_out_of_date:
+            known = None
+    else:
+        known = None
+    current = mirrors[name] = known or _Mirror(f"{name}--{secrets.token_hex(4)}", offer)
+    current.touched = False
 
     def on_change() -> None:
-        known.touched = True
-        changed(st.session_state[known.key])
+        current.touched = True
+        changed(st.session_state[current.key])
 
-    return {"key": known.key, "on_change": on_change}
+    if given_as == "index" and value is not None:
+        value = list(offer).index(value)
+    return {"key": current.key, "on_change": on_change, given_as: value}
 
 
 def select(
@@ -58,7 +68,7 @@ def select(
     if len(words) <= 12:
         options["filter_mode"] = None  # so that a phone's keyboard stays away
     name = options.pop("name", label.lower().replace(" ", "-"))
-    mirrored = mirror(name, value, changed, offer=words)
+    mirrored = mirror(name, value, changed, words, "index")
     st.selectbox(
         label, list(words), format_func=words.__getitem__, help=help, **options, **mirrored
     )

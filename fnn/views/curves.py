@@ -140,7 +140,7 @@ def curves(run: Run, playing: bool = False) -> Spec:
 
 @cache
 def _pair_spec(log: bool) -> Spec:
-    runs = alt.Scale(domain=["Pinned", "Now"], range=["#868e96", TRAINING])
+    runs = alt.Scale(domain=["Pinned", "Now"], range=["#e03184", TRAINING])
     width = alt.StrokeWidth(
         "run:N", scale=alt.Scale(domain=["Pinned", "Now"], range=[4, 2]), legend=_LEGEND
     )

@@ -10,6 +10,7 @@ from fnn.core.checks import Floats
 from fnn.core.network import Node
 from fnn.lab.focus import Focus, grid
 from fnn.lab.history import Scores
+from fnn.lab.names import percent
 from fnn.lab.run import Film, Run
 from fnn.views import palette
 from fnn.views.graph import Reading
@@ -82,7 +83,7 @@ def typical_miss(run: Run, error: float) -> str:
 
 
 def readout(run: Run, epoch: int, scores: Scores) -> list[str]:
-    last = f"{math.floor(scores.test_accuracy * 100 + 1e-9)}%"  # only a perfect score shows 100%
+    last = percent(scores.test_accuracy)
     if not run.problem.source.classify:
         last = typical_miss(run, scores.test_error)
     return [str(epoch), error_text(scores.training_error), error_text(scores.test_error), last]

@@ -111,7 +111,12 @@ def link_styles(weights: Floats) -> Shades:
     return np.floor(100 + weights * (100 / FULL_WIDTH)).clip(0, 199).astype(np.uint8)
 
 
-_RANGES: dict[str, tuple[float, float]] = {"sigmoid": (0, 1), "softmax": (0, 1), "tanh": (-1, 1), "linear": (-3, 3)}
+_RANGES: dict[str, tuple[float, float]] = {
+    "sigmoid": (0, 1),
+    "softmax": (0, 1),
+    "tanh": (-1, 1),
+    "linear": (-3, 3),
+}
 
 
 def _spans(values: Floats) -> list[tuple[float, float]]:

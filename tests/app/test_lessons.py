@@ -231,8 +231,8 @@ def test_xor_without_a_hidden_layer_is_one_click_and_is_diagnosed():
 
 def test_the_start_pages_sums_follow_its_sliders():
     app = choose(visit("Start").slider, "Input B", 1.0)
-    assert "3.00 × 1 + 2.00 × 1 = 3.00" in text(app)
-    assert "= **0.95**" in text(app)
+    assert "3.0000 × 1 + 2.0000 × 1 = 3.0000" in text(app)
+    assert "= **0.9526**" in text(app)
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,9 @@ def whole_walk(app):
     ],
 )
 def test_the_published_figures_are_on_the_page(example, figures):
-    said = whole_walk(choose(visit("Backprop").radio, "Example", example))
+    said = whole_walk(
+        choose(visit("Backprop").radio, "Example (ours, or one from a text)", example)
+    )
     shown = [float(number) for number in re.findall(r"-?\d\.\d+", said)]
     for figure in figures.split():
         assert float(figure) in [round(n, len(figure.partition(".")[2])) for n in shown]

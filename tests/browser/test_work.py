@@ -78,6 +78,27 @@ def test_work_survives_a_reload_and_a_restart_and_is_shared_only_by_link(open_pa
         assert not any(key.startswith("fnn") for key in page.evaluate("Object.keys(localStorage)"))
 
 
+def test_words_still_being_typed_survive_a_reload(open_page):
+    page = open_page("Weights_by_Hand")
+    page.get_by_role("textbox", name=WRITTEN).press_sequentially("Half a th")
+    page.wait_for_function("sessionStorage['fnn:work'].includes('Half a th')")
+    page.keyboard.type("ought")
+    page.wait_for_function("sessionStorage['fnn:work'].includes('Half a thought')")
+    page.reload()
+    expect(page.get_by_role("textbox", name=WRITTEN)).to_have_value("Half a thought")
+
+
+def test_each_page_shows_its_own_settings(open_page):
+    page = open_page("AND")
+    for title, nodes in [("XOR", "2"), ("Quadrants", "2"), ("Octants", "3"), ("XOR", "2")]:
+        go(page, title)
+        expect(page.get_by_role("combobox", name="Hidden layers")).to_have_value("1")
+        expect(page.get_by_role("combobox", name="Hidden nodes")).to_have_value(nodes)
+        press(page, "Step")
+        settle(page)
+        assert "?" not in page.url
+
+
 def test_a_reload_in_mid_play_comes_back_to_that_epoch(open_page):
     page = open_page("Quadrants?hidden=3")
     press(page, "Start")
@@ -99,7 +120,10 @@ def test_a_new_link_in_the_same_tab_wins_but_keeps_the_old_run_at_hand(open_page
 def test_my_work_downloads_opens_elsewhere_and_clears(open_page, tmp_path):
     page = open_page("AND?epoch=13")
     go(page, "My Work")
+    page.get_by_role("textbox", name="Your name").press_sequentially("Ada L")
+    settle(page)
     saved = download(page, "Download my work", tmp_path)
+    assert saved.name == "Ada-L-work.json"
     press(page, "Clear my work")
     press(page, "Yes, clear it all")
     page.wait_for_function("!sessionStorage['fnn:run:AND']")

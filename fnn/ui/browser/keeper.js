@@ -11,6 +11,15 @@ function onReconnecting(action) {
   connection.observe(app, { attributeFilter: ["data-test-connection-state"] });
 }
 
+// A text area reports only when it is left, which a locked phone never does.
+let typing;
+document.addEventListener("input", ({ target }) => {
+  if (!target.matches("[class*=st-key-exercise] textarea")) return;
+  const commit = new KeyboardEvent("keydown", { key: "Enter", ctrlKey: true, bubbles: true });
+  clearTimeout(typing);
+  typing = setTimeout(() => target.dispatchEvent(commit), 1200);
+});
+
 export default function ({ data: { message: data }, setTriggerValue }) {
   if (data.restores) onReconnecting(() => setTriggerValue("wake", Date.now()));
   let storage;

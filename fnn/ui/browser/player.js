@@ -1,6 +1,7 @@
 // Joins the painter, the projector and the pointer to Streamlit. It holds no mathematics.
 
 const HALTING = "[class*=st-key-stop-] button, [class*=st-key-step-] button";
+const TRAINING = ".st-key-start-side button, .st-key-run button";
 const bytes = (base64) => Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
 
 // Pictures are decoded before they are shown, so that no frame is ever blank.
@@ -140,6 +141,10 @@ class Player {
       this.projector.stop();
       this.painter.moveDashes(null);
       this.send("halt", { edition: this.still.edition, epoch: this.projector.epoch });
+    }
+    if (target.closest(TRAINING)) {
+      const { top, bottom } = document.querySelector(".st-key-graph").getBoundingClientRect();
+      if (top < 0 || bottom > innerHeight) document.querySelector(".st-key-figure").scrollIntoView();
     }
     const chart = target.closest("button")?.closest("[class*=st-key-picture-]")?.className.match(/picture-(\w+)/);
     if (chart) savePicture(chart[1], this.still.minimaps);
