@@ -1,5 +1,7 @@
 // Paints one frame into the charts that Streamlit has laid out. Python chose every colour and word.
 
+const DASHES_PER_FRAME = 64;
+const REDUCED_MOTION = matchMedia("(prefers-reduced-motion: reduce)");
 const SVG = "http://www.w3.org/2000/svg";
 
 function add(parent, tag, attributes = {}) {
@@ -14,7 +16,10 @@ function set(element, attributes) {
 }
 
 function write(element, text) {
-  if (element && element.textContent !== text) element.textContent = text;
+  if (!element || element.textContent === text) return;
+  // Changing a text node in place spares the browser a pass over the style sheet.
+  if (element.firstChild) element.firstChild.data = text;
+  else element.textContent = text;
 }
 
 // The rectangle inside a chart's axes. Vega leaves each mark's size and data on its element.
@@ -33,6 +38,7 @@ function showTile(image, box, { pixels, across, height, href }, tile) {
 
 class Painter {
   parts = new Map();
+  turn = 0;
 
   // Streamlit replaces a chart when it likes, so what was added to one is looked up afresh.
   part(id, decorate) {
@@ -47,7 +53,7 @@ class Painter {
   }
 
   paint(still, { reel, index }, pointer, playing) {
-    reel.readouts[index].forEach((text, n) => write(document.querySelectorAll(".fnn-value")[n], text));
+    document.querySelectorAll(".fnn-value").forEach((value, n) => write(value, reel.readouts[index][n]));
     write(document.getElementById("fnn-status"), playing ? (reel.status ?? "") : "");
     const tileOf = (node) => {
       const place = node - (still.nodes.length - reel.tilesPerFrame);
@@ -134,11 +140,12 @@ class Painter {
     }
   }
 
-  // `time` is null at rest.
-  moveDashes(time) {
-    const graph = document.querySelector(".st-key-graph .stGraphVizChart svg");
-    const moving = time !== null && !matchMedia("(prefers-reduced-motion: reduce)").matches;
-    graph?.classList.toggle("fnn-moving", moving);
-    if (graph) graph.style.strokeDashoffset = moving ? -((time / 40) % 16) : "";
+  // Restyling hundreds of links costs more than all the rest, so in a large graph they take turns.
+  moveDashes(still, time) {
+    if (REDUCED_MOTION.matches) return;
+    for (let n = 0; n < Math.min(still.links.length, DASHES_PER_FRAME); n++) {
+      this.turn = (this.turn + 1) % still.links.length;
+      this.parts.get(still.links[this.turn])?.path.setAttribute("stroke-dashoffset", -((time / 40) % 16));
+    }
   }
 }

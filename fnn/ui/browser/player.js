@@ -78,7 +78,6 @@ class Player {
   // From the first reel until the page has been redrawn at rest.
   setPlaying(playing, announcement = "") {
     document.body.classList.toggle("fnn-playing", (this.playing = playing));
-    if (!playing) this.painter.moveDashes(null);
     write(document.getElementById("fnn-announcement"), announcement);
   }
 
@@ -106,7 +105,7 @@ class Player {
 
   show(now) {
     if (this.projector.frame !== this.painted) this.paint();
-    this.painter.moveDashes(now);
+    this.painter.moveDashes(this.still, now);
   }
 
   paint() {
@@ -139,7 +138,6 @@ class Player {
   click(target) {
     if (target.closest(HALTING) && this.projector.playing) {
       this.projector.stop();
-      this.painter.moveDashes(null);
       this.send("halt", { edition: this.still.edition, epoch: this.projector.epoch });
     }
     if (target.closest(TRAINING)) {
