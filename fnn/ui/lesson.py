@@ -13,7 +13,7 @@ from fnn.core.checks import check_choice
 from fnn.data import sources
 from fnn.data.sources import Table
 from fnn.lab.run import Run
-from fnn.ui import backprop, course, exercises, keeper, opening, scripts, state
+from fnn.ui import backprop, course, exercises, keeper, opening, scripts, server, state
 from fnn.ui import closer_look as _closer_look
 from fnn.ui import compare as _compare
 from fnn.ui import controls as _controls
@@ -71,7 +71,7 @@ def start(title: str) -> None:
     file = Path(sys._getframe(1).f_code.co_filename)
     st.set_page_config(f"{title} · fnn", scripts.ICON, "wide")
     page = st.session_state["page"] = state.Page(course.page_name(file), file)
-    opening.warm_up()
+    server.warm_up()
     opening.arrive(page.name)
     st.html(scripts.style())
     keeper.keep_work()

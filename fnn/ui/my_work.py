@@ -6,13 +6,13 @@ import streamlit as st
 
 from fnn.lab import records
 from fnn.lab.work import MAX_FILE_BYTES, Work
-from fnn.ui import course, keeper, opening, state
+from fnn.ui import course, keeper, server, state
 from fnn.ui.widgets import mirror
 from fnn.views.text import error_text, plain, table
 
 
 def my_work() -> None:
-    opening.wait_for_core()
+    server.wait_for_core()
     work = state.work()
     _overview(work)
     saving, opening_column = st.columns(2, gap="large")

@@ -1,19 +1,14 @@
 """Which run a page opens on: the lesson's own, a saved one or a link's."""
 
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
-from functools import cache
 
 import streamlit as st
 
 from fnn.data.sources import Table
 from fnn.lab import links, records
 from fnn.lab.bench import Bench
-from fnn.lab.run import Run
-from fnn.lab.settings import Settings
 from fnn.lab.setups import Setup, lesson_defaults, staged
-from fnn.lab.worked import worked_step
-from fnn.ui import keeper, state
+from fnn.ui import keeper, server, state
 from fnn.views.text import plain
 
 
@@ -26,27 +21,6 @@ class Visit:
     addresses: list[dict[str, str]] = field(default_factory=list)  # that have been dealt with
     complaints: list[str] = field(default_factory=list)
     edition: str = ""  # of the run that the complaints are about
-
-
-@cache
-def warm_up() -> Future[None]:
-    """Compile the core off the page's thread, once for the whole server."""
-
-    def use_everything() -> None:
-        run = Run.begin(Settings())
-        run.problem.classes_of(run.predict([[0, 0]]))
-        worked_step(run, [0])
-
-    return ThreadPoolExecutor(1).submit(use_everything)
-
-
-def wait_for_core() -> None:
-    with st.container(key="waiting"):
-        if not warm_up().done():
-            with st.spinner(
-                "The server has just woken and is compiling its arithmetic…", show_time=True
-            ):
-                warm_up().result()
 
 
 def arrive(page: str) -> Visit:
@@ -63,7 +37,7 @@ def arrive(page: str) -> Visit:
 def open_bench(setup: Setup) -> Bench:
     page, work = state.page(), state.work()
     visit, defaults = arrive(page.name), lesson_defaults(setup)
-    wait_for_core()
+    server.wait_for_core()
     if isinstance(defaults.dataset, Table):
         work.tables[defaults.dataset.fingerprint] = defaults.dataset
     if page.name not in work.benches:

@@ -7,7 +7,7 @@ from fnn.lab.names import node_names
 from fnn.lab.settings import Settings
 from fnn.lab.setups import staged
 from fnn.lab.worked import worked_row
-from fnn.ui import opening
+from fnn.ui import server
 from fnn.views.frames import node_readings
 from fnn.views.graph import Emphasis, graph
 from fnn.views.text import fixed
@@ -16,7 +16,7 @@ from fnn.views.wording import Wording
 
 def tiny_network() -> None:
     """A fixed network whose two inputs the reader can move."""
-    opening.wait_for_core()
+    server.wait_for_core()
     weights = {
         "hidden": [2],
         "weights": [[[3, -2], [2, 4]], [[4], [-3]]],
