@@ -79,4 +79,7 @@ def distance_from_slice(problem: Problem, focus: Focus, rows: Integers) -> Float
         return np.zeros(len(rows))
     widths = np.array([axis.high - axis.low for axis in problem.source.axes])
     gaps = ((problem.inputs[rows] - focus.position) / widths)[:, others]
-    return np.asarray(np.sqrt(np.mean(gaps**2, axis=1)))
+    distances: Floats = np.sqrt(np.mean(gaps**2, axis=1))
+    # Among many inputs every row is far from any slice, so the nearest quarter count as on it.
+    nearest = np.quantile(distances, 0.25) if len(others) > 3 else 0.0
+    return np.maximum(distances - nearest, 0)

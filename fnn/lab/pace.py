@@ -12,6 +12,7 @@ from fnn.lab.run import Run
 SPARE_CORE = 0.5  # the rest is left for Streamlit and for answering controls
 TOP_SPEED = 10_000  # epochs a second; any faster and a run would reach its limit in moments
 MOST_FRAMES, FEWEST_FRAMES = 60, 4  # a second
+SMALL_FRAME_PIXELS, LARGE_FRAME_RATE = 4000, 36
 FIRST_REEL, USUAL_REEL, LONGEST_REEL = 0.4, 1.0, 4.0  # seconds
 MINIMAP_PIXELS, MAP_PIXELS = 16, 40  # along a side, while playing
 PIXEL_SECONDS = 25e-9  # to colour and pack one
@@ -62,6 +63,8 @@ def plan(run: Run, speed: float | str, end: int, crowd: int, reels_so_far: int) 
     pixels = len(run.first.nodes) * MINIMAP_PIXELS**2 + MAP_PIXELS**2
     frame_seconds = (MINIMAP_PIXELS**2 + MAP_PIXELS**2) * run.row_seconds + pixels * PIXEL_SECONDS
     frame_rate = min(max(share / 3 / frame_seconds, FEWEST_FRAMES), MOST_FRAMES)
+    if asked < math.inf and pixels > SMALL_FRAME_PIXELS:  # spare a classroom's wireless network
+        frame_rate = min(frame_rate, LARGE_FRAME_RATE)
     count = min(epochs, max(1, round(frame_rate * epochs / rate)))
     frames = run.epoch + np.arange(1, count + 1, dtype=np.int64) * epochs // count
     return Plan(frames, rate, rate < 0.9 * asked < math.inf)

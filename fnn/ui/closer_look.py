@@ -82,7 +82,8 @@ def test_results(run: Run) -> None:
         st.markdown(
             f"{counts} Always guessing the mean would typically miss by "
             f"**{typical_miss(run, error)}** (an error of {error_text(error)}); the network misses "
-            f"by **{typical_miss(run, scores.test_error)}**."
+            f"by **{typical_miss(run, scores.test_error)}**. A typical miss is the root of the "
+            "mean squared difference, in the target's own units."
         )
         chart(results.predicted_against_actual(run), "Predicted against actual test values", 320)
     if problem.use == "split" and problem.repeated_in_test:

@@ -84,9 +84,7 @@ def link(page: str, label: str) -> None:
     """A link to the page at this address, if the course has it."""
     for file in course.files():
         if course.page_name(file) == page:
-            st.container(key=f"link-{page}").page_link(
-                file, label=label, icon=":material/arrow_forward:", icon_position="right"
-            )
+            st.page_link(file, label=label, icon=":material/arrow_forward:", icon_position="right")
 
 
 @_public

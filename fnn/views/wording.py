@@ -30,7 +30,9 @@ class Wording:
         return self.tinted(node, f"**{plain(self.names[node])}**")
 
     def number(self, value: float) -> str:
-        return fixed(value, 0 if value in (-1, 0, 1) else self.decimals)
+        """A value that is exact in two decimals or fewer, such as 1 or 0.25, gets no more."""
+        exact = [places for places in range(3) if round(value, places) == value]
+        return fixed(value, min([*exact, self.decimals]))
 
     def factor(self, value: float) -> str:
         text = self.number(value)

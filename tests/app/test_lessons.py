@@ -231,7 +231,7 @@ def test_xor_without_a_hidden_layer_is_one_click_and_is_diagnosed():
 
 def test_the_start_pages_sums_follow_its_sliders():
     app = choose(visit("Start").slider, "Input B", 1.0)
-    assert "3.0000 × 1 + 2.0000 × 1 = 3.0000" in text(app)
+    assert "(−2) + 3 × 1 + 2 × 1 = 3 " in text(app)
     assert "= **0.9526**" in text(app)
 
 
