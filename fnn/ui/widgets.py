@@ -46,8 +46,10 @@ def mirror(
     current.touched = False
 
     def on_change() -> None:
-        current.touched = True
-        changed(st.session_state[current.key])
+        # Streamlit takes a late message from a widget that has been replaced for a change.
+        if mirrors[name] is current:
+            current.touched = True
+            changed(st.session_state[current.key])
 
     if given_as == "index" and value is not None:
         value = list(offer).index(value)

@@ -216,6 +216,22 @@ def test_controls_and_pages_can_change_while_playing(open_page):
     assert "learning_rate=0.3" in page.url
 
 
+def test_a_choice_made_while_playing_is_not_undone_by_a_late_message(open_page):
+    page = open_page("XOR?speed=max")
+    for _ in range(3):
+        for label, nodes in [("No hidden layer", 3), ("Two hidden nodes", 5)]:
+            press(page, "Start")
+            play_past(page, 0)
+            press(page, label)
+            expect_epoch(page, 0)
+            page.mouse.click(*spot(page, POINTS))
+            expect(page.locator(".ring_marks path")).to_have_count(1)
+            press(page, "Step")
+            expect_epoch(page, 1)
+            expect(page.locator(".fnn-face")).to_have_count(nodes)
+            expect(page.locator(".ring_marks path")).to_have_count(1)
+
+
 def test_play_ends_at_the_set_epoch(open_page):
     page = open_page("Overfitting?stop_epoch=80")
     press(page, "Start")
