@@ -40,7 +40,7 @@ class Server:
             *prefix,
             *(sys.executable, "-m", "streamlit", "run", str(script)),
             *("--server.address=127.0.0.1", f"--server.port={self.port}"),
-            *("--server.headless=true", "--server.fileWatcherType=none"),
+            "--server.headless=true",
         ]
 
     def start(self) -> None:

@@ -58,6 +58,7 @@ class Reel(NamedTuple):
 class Bench:
     def __init__(self, defaults: Settings, run: Run) -> None:
         self.defaults = defaults
+        self.lessons_run = run
         self.run = run  # while playing, the run as it was when the take began
         self.focus = Focus.first(run)
         self.take: Take | None = None

@@ -11,7 +11,6 @@ from fnn.core.checks import check_choice
 from fnn.lab.bench import Bench
 from fnn.lab.kinds import LAYER_SIZE, Number, OneOf, Several, Switch, Whole
 from fnn.lab.names import node_names
-from fnn.lab.run import Run
 from fnn.lab.settings import MAX_LAYERS, SPECS, spell
 from fnn.ui import player
 from fnn.ui.widgets import attempt, mirror, select
@@ -93,7 +92,7 @@ def sidebar(bench: Bench, controls: Sequence[str]) -> None:
                 "Lesson defaults",
                 "defaults",
                 "Put every setting back as the lesson opened.",
-                lambda: bench.open(Run.begin(bench.defaults)),
+                lambda: bench.displace(bench.lessons_run),
                 size="small",
             )
 

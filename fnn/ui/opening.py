@@ -44,8 +44,8 @@ def open_bench(setup: Setup) -> Bench:
         work.benches[page.name] = Bench(defaults, staged(defaults, setup))
     bench = work.benches[page.name]
     if bench.defaults != defaults:  # the instructor has edited the page
-        bench.defaults = defaults
-        bench.displace(staged(defaults, setup))
+        bench.defaults, bench.lessons_run = defaults, staged(defaults, setup)
+        bench.displace(bench.lessons_run)
     page.is_set_up = True
 
     address = {name: value for name, value in st.query_params.items() if name in links.PARAMETERS}

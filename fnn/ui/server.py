@@ -7,9 +7,11 @@ from functools import cache
 
 import pyarrow as pa
 import streamlit as st
+from starlette.formparsers import MultiPartParser
 
 from fnn.lab.run import Run
 from fnn.lab.settings import Settings
+from fnn.lab.work import MAX_FILE_BYTES
 from fnn.lab.worked import worked_step
 
 _M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8  # from glibc's malloc.h
@@ -33,6 +35,7 @@ def warm_up() -> Future[None]:
         worked_step(run, [0])
 
     _return_freed_memory()
+    MultiPartParser.spool_max_size = 2 * MAX_FILE_BYTES  # or an upload over 1 MB touches the disk
     return ThreadPoolExecutor(1).submit(use_everything)
 
 

@@ -251,3 +251,9 @@ def test_a_typo_in_a_page_names_the_valid_choices(call, choice):
     app = AppTest.from_string(source, default_timeout=120).run()
     assert not app.exception
     assert choice in app.error[0].value.replace("\\", "")
+
+
+def test_lesson_defaults_bring_back_the_weights_that_a_page_gives():
+    source = "from fnn.ui import lesson\nlesson.start('T')\nlesson.simulation(weights=[[[2], [3]]])"
+    app = press(ran(AppTest.from_string(source, default_timeout=120)), "Reset")
+    assert weights(press(app, "Lesson defaults"))["link-1-1-0"] == 3

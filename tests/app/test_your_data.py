@@ -1,8 +1,13 @@
+import asyncio
 import json
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 from driver import bench, choose, data, dot, epoch, named, press, ran, specs, text, visit
+from starlette.datastructures import Headers
+from starlette.formparsers import MultiPartParser
 
 from fnn.lab.work import Work
 
@@ -36,6 +41,19 @@ def test_an_upload_is_understood_trained_on_and_private():
     assert "exact twin" in app.warning[0].value
     assert "cannot carry" in text(choose(app.pills, "Look closer", "Share and download"))
     assert "Ward" not in dot(visit("Your_Data"))
+
+
+def test_a_large_upload_stays_off_the_disk(monkeypatch):
+    visit("Your_Data")
+    monkeypatch.setattr(tempfile, "TemporaryFile", lambda **_: pytest.fail("It touched the disk."))
+
+    async def body():
+        yield b'--b\r\nContent-Disposition: form-data; name="file"; filename="t.csv"\r\n\r\n'
+        yield bytes(10 << 20) + b"\r\n--b--\r\n"
+
+    parser = MultiPartParser(Headers({"content-type": "multipart/form-data; boundary=b"}), body())
+    with ThreadPoolExecutor(1) as thread:  # the browser tests keep an event loop on this one
+        assert thread.submit(asyncio.run, parser.parse()).result()["file"].size == 10 << 20
 
 
 def test_a_number_can_be_the_target_and_one_input_is_enough():
