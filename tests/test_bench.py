@@ -170,8 +170,9 @@ def test_play_ends_where_a_run_diverges(clock):
 
 def test_a_crowd_shares_the_processor_until_it_falls_silent(clock):
     run = Run.begin(XOR)
-    alone, crowded = (pace.plan(run, "max", MAX_EPOCHS, crowd, 9) for crowd in (1, 50))
-    assert crowded.rate == pytest.approx(alone.rate / 50)
+    alone, few, many = (pace.plan(run, "max", MAX_EPOCHS, crowd, 9) for crowd in (1, 2, 50))
+    assert alone.rate == pace.TOP_SPEED
+    assert many.rate == pytest.approx(few.rate / 25)
     assert pace.plan(run, 10.0, MAX_EPOCHS, 50, 9).rate == 10
     pace.CROWD.join(1, seconds=3)
     assert pace.CROWD.size_with(2) == 2

@@ -144,7 +144,7 @@ def test_a_mutated_file_is_refused_or_is_usable(data):
     try:
         work = Work.from_file(content)
     except ValueError as error:
-        assert report == ("", {}, [str(error)])
+        assert report == ("", {}, [str(error)], None)
         return
     assert Work.from_file(work.to_file(with_uploads=True)).answers == work.answers
     if "XOR" in work.waiting:

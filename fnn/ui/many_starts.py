@@ -186,7 +186,7 @@ def _gallery(bench: Bench, starts: list[Start], epochs: int, bar: float) -> None
 
     def open_seed(seed: int | None) -> None:
         if seed is not None and 0 <= seed < len(starts):
-            bench.open(Run.begin(starts[int(seed)].settings), epochs)
+            bench.displace(Run.begin(starts[int(seed)].settings), epochs)
             draw_attention(".st-key-figure")
 
     def open_picked() -> None:

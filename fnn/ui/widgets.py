@@ -17,6 +17,7 @@ from fnn.views.charts import Spec
 class _Mirror:
     key: str
     offer: object
+    shown: object = None
     touched: bool = False
 
 
@@ -43,13 +44,14 @@ def mirror(
     else:
         known = None
     current = mirrors[name] = known or _Mirror(f"{name}--{secrets.token_hex(4)}", offer)
-    current.touched = False
+    current.shown, current.touched = value, False
 
     def on_change() -> None:
-        # Streamlit takes a late message from a widget that has been replaced for a change.
-        if mirrors[name] is current:
-            current.touched = True
-            changed(st.session_state[current.key])
+        # Streamlit takes a late message from a widget that is gone for a change.
+        new = st.session_state[current.key]
+        if mirrors[name] is current and new != current.shown:
+            current.shown, current.touched = new, True
+            changed(new)
 
     if given_as == "index" and value is not None:
         value = list(offer).index(value)

@@ -136,6 +136,7 @@ def test_activation_mode_by_hover_click_slider_and_empty_map(open_page, playing)
     page.get_by_role("slider", name="Input A").press("Home")
     expect(output).to_have_text(re.compile(r"0\.0\d"))
     assert numbers_in_nodes(page)["node-0-0"] == 0
+    page.wait_for_function("document.querySelector('.ring_marks path').__data__.datum.x === 0")
     assert spot(page, ".ring_marks path") == pytest.approx(spot(page, MAP, 1 / 12, 11 / 12), abs=2)
 
     page.mouse.click(*spot(page, MAP))
