@@ -259,6 +259,8 @@ def test_the_pictures_survive_a_resize_and_a_change_of_theme(open_page, playing)
             expected, abs=0.08
         )
     assert page.eval_on_selector(".name text", "text => getComputedStyle(text).fill") != ink
+    if playing:
+        play_past(page, epoch(page) + 100)
 
 
 @pytest.mark.parametrize("lesson", ["AND", "XOR", "Quadrants", "Octants", "Playground"])

@@ -55,6 +55,8 @@ class Player {
   receive(kind, message) {
     this.arrivals = this.arrivals.then(async () => {
       const previous = this.still;
+      // A change of theme delivers the same message again, which must not stop the play.
+      if (kind === "still" && message.since === previous?.since) return;
       this.loaded.push((this[kind] = await unpack(message)));
       if (!this.still || this.closing.signal.aborted) return;
       if (kind === "still") this.rest(previous);
