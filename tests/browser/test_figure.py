@@ -290,6 +290,7 @@ def test_on_a_laptop_all_is_in_view_and_nothing_jumps_greys_or_blanks(open_page,
     expect_epoch(page, 1)
     press(page, "Start")
     play_past(page, 6)
+    expect(page.get_by_text("Rewind to epoch")).to_be_hidden()  # a notice takes its place
     press(page, "Stop")
     settle(page)
     assert len(page.evaluate("[...looks]")) == 1
