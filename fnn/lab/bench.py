@@ -64,7 +64,7 @@ class Bench:
         self.take: Take | None = None
         self.edition = secrets.token_hex(4)  # changes whenever the run starts over
         self.pinned: Run | None = None
-        self.displaced: Run | None = None  # by a link or a file
+        self.displaced: Run | None = None  # by a link, a file or a preset
         self.experiment: Experiment | None = None
         self.notice = ""  # for the student, until it has been shown
         self._touched_at = time.monotonic()

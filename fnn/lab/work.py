@@ -27,10 +27,12 @@ class Work:
     tables: dict[str, Table] = field(default_factory=dict)  # by fingerprint
 
     def answers_record(self) -> Record:
-        return {
-            page: {question: vars(answer) for question, answer in answers.items()}
-            for page, answers in self.answers.items()
+        """All but the runs and tables, which a tab stores one by one."""
+        answers = {
+            page: {question: vars(answer) for question, answer in of_page.items()}
+            for page, of_page in self.answers.items()
         }
+        return {"format": FORMAT, "version": VERSION, "name": self.name, "answers": answers}
 
     def page_record(self, page: str, history_rows: int = records.LONGEST_HISTORY) -> Record:
         if page in self.waiting:
@@ -59,10 +61,7 @@ class Work:
             if with_uploads or not table.uploaded
         }
         content = {
-            "format": FORMAT,
-            "version": VERSION,
-            "name": self.name,
-            "answers": self.answers_record(),
+            **self.answers_record(),
             "runs": {page: self.page_record(page) for page in self.pages},
             "tables": tables,
         }

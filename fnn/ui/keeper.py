@@ -9,7 +9,7 @@ import streamlit as st
 
 from fnn.lab.records import table_record
 from fnn.lab.settings import MAX_EPOCHS
-from fnn.lab.work import FORMAT, VERSION, Work
+from fnn.lab.work import Work
 from fnn.ui import scripts, state
 from fnn.views.text import plain
 
@@ -33,13 +33,7 @@ def keeper() -> Keeper:
 def keep_work() -> None:
     """The answers, and whatever else this tab has not been sent yet."""
     work, sent = state.work(), keeper().sent
-    whole = {
-        "format": FORMAT,
-        "version": VERSION,
-        "name": work.name,
-        "answers": work.answers_record(),
-    }
-    pieces = {"work": json.dumps(whole)}
+    pieces = {"work": json.dumps(work.answers_record())}
     for page in work.waiting:
         if f"run:{page}" not in sent:
             pieces[f"run:{page}"] = json.dumps(work.page_record(page))
