@@ -8,7 +8,7 @@ run: .venv/has-app
 	$(BIN)/fnn $(OPTIONS)
 
 test: .venv/has-tools
-	$(BIN)/python -m pytest $(OPTIONS)
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(OPTIONS)
 
 lint: .venv/has-tools
 	$(BIN)/ruff check

@@ -70,6 +70,6 @@ st.markdown("""
 - **The curves** are the training and test error after each epoch. Click them to rewind.
 
 **Start** trains until you press **Stop**, **Step** trains one epoch, and **Reset** draws new
-weights and data. Settings are in the sidebar (on a phone, behind » at the top). Your work stays
-in this tab until you close it; **My Work** saves it to a file.
+weights and data. **Undo** brings back whatever was replaced. Settings are in the sidebar (on a
+phone, behind » at the top). The top of each page says where your work is kept.
 """)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from playwright.sync_api import Browser, BrowserContext, Page, WebSocket, sync_playwright
 
-from benchmarks.harness import LAPTOP, launch, press, settle
+from tests.support.harness import LAPTOP, launch, press, settle
 from benchmarks.workloads import File
 
 

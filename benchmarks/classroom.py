@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from benchmarks import browsing, habits, room, workloads
 from benchmarks.habits import Habit
-from benchmarks.harness import Server
+from tests.support.harness import Server
 from benchmarks.report import Options, Row, Rows, percentile
 from benchmarks.room import Meter
 from benchmarks.student import Log, Student

@@ -20,10 +20,10 @@ from fnn.data.sources import from_frame
 from fnn.data.tables import suggest
 from fnn.lab.bench import Bench
 from fnn.lab.exercises import Answer, Exercise
-from fnn.lab.experiments import Experiment
-from fnn.lab.grading import grade
-from fnn.lab.records import run_record
-from fnn.lab.run import Run
+from fnn.lab.runs.experiments import Experiment
+from fnn.lab.work.grading import grade
+from fnn.lab.saving.records import run_record
+from fnn.lab.runs.run import Run
 from fnn.lab.settings import Settings
 from fnn.lab.work import Work
 

@@ -8,8 +8,8 @@ from random import Random
 from benchmarks import workloads
 from benchmarks.student import TICKER, Student
 from benchmarks.workloads import File
-from fnn.lab.experiments import MAX_SECONDS, MAX_STARTS
-from fnn.lab.run import Run
+from fnn.lab.runs.experiments import MAX_SECONDS, MAX_STARTS
+from fnn.lab.runs.run import Run
 from fnn.lab.settings import Settings
 
 Habit = Callable[[Student, Random], Awaitable[None]]

@@ -13,7 +13,7 @@ from playwright.sync_api import Browser, BrowserContext, Page
 
 from benchmarks import workloads
 from benchmarks.browsing import chromium, follow, laptop, point_at, timed, timed_upload, visit
-from benchmarks.harness import Server, press, settle
+from tests.support.harness import Server, press, settle
 from benchmarks.report import Options, Row, Rows
 
 BARE = Path(__file__).with_name("bare_page.py")

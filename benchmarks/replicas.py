@@ -20,7 +20,7 @@ from playwright.sync_api import TimeoutError as BrowserTimeout
 
 from benchmarks import browsing, workloads
 from benchmarks.browsing import follow, timed, timed_press, timed_upload
-from benchmarks.harness import ROOT, Server, epoch, free_port, press, settle
+from tests.support.harness import ROOT, Server, epoch, free_port, press, settle
 from benchmarks.report import Options, Row, Rows, check
 
 NGINX = shutil.which("nginx") or "/usr/sbin/nginx"

@@ -14,7 +14,7 @@ import psutil
 
 from benchmarks import workloads
 from benchmarks.habits import Habit
-from benchmarks.harness import Server
+from tests.support.harness import Server
 from benchmarks.report import Row
 from benchmarks.student import FIRST_SEED, Log, Student
 

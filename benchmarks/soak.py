@@ -9,7 +9,7 @@ import psutil
 from playwright.sync_api import Browser, CDPSession
 
 from benchmarks import browsing, habits, room
-from benchmarks.harness import epoch, press
+from tests.support.harness import epoch, press
 from benchmarks.report import Options, Row, Rows, number
 from benchmarks.room import MB, Meter
 

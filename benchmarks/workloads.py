@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks.harness import ROOT
+from tests.support.harness import ROOT
 from fnn.data.tables import MAX_CLASSES, MAX_INPUT_NODES, MAX_ROWS
 
 PAGES = [file.stem.partition("_")[2] for file in sorted((ROOT / "pages").glob("[0-9]*.py"))]

@@ -1,7 +1,7 @@
 """Small feedforward networks that can be checked with a pencil."""
 
+from fnn.api import mean_squared_error, train
 from fnn.core.network import Network
-from fnn.core.training import mean_squared_error, train
 from fnn.data.dataset import Dataset
 from fnn.data.tables import read_table
 

@@ -2,6 +2,6 @@
 
 import sys
 
-from fnn.command import main
+from fnn.cli.command import main
 
 sys.exit(main())

@@ -36,6 +36,7 @@ st.header("Try it", anchor=False)
 lesson.prediction(
     run,
     "Make the learning rate 0.01 in place of 0.5. Where will the error be after 20 epochs?",
+    id="slow-rate",
     options=["Lower than before", "About the same", "Much higher"],
     outcome="Each nudge is 50 times smaller, so the line has not got there yet.",
     setup={"learning_rate": 0.01},
@@ -44,6 +45,7 @@ lesson.prediction(
 lesson.number(
     run,
     "Train for 20 epochs or more and stop. What is the output's bias?",
+    id="output-bias",
     measure=lambda run: run.network.values[0],
     tolerance=0.1,
     hint="Hover over the stub at the output's corner, or open Numbers under Look closer.",
@@ -52,6 +54,7 @@ lesson.number(
 )
 lesson.question(
     "Both weights end up positive. Why does the bias have to be strongly negative?",
+    id="negative-bias",
     right="So that one input alone cannot switch the output on",
     wrong={
         "So that the error falls faster": "The learning rate sets the pace. Add up the total "
@@ -64,6 +67,7 @@ lesson.question(
 lesson.challenge(
     run,
     "Get the error below 0.002 within 20 epochs.",
+    id="low-error",
     setup={},
     error_below=0.002,
     within_epochs=20,

@@ -51,6 +51,7 @@ st.header("Try it", anchor=False)
 lesson.prediction(
     run,
     "With no hidden layer, will 1,000 epochs be enough to learn XOR?",
+    id="more-epochs",
     options=["Yes, it only needs longer", "It will come close", "No, it will be no better"],
     outcome="More training cannot help a network that is unable to express the answer.",
     setup={"hidden": [], "epochs": 1000, "speed": 200},
@@ -58,6 +59,7 @@ lesson.prediction(
 )
 lesson.question(
     "Why does the error stall without a hidden layer?",
+    id="stall",
     right="No straight line separates the two classes",
     wrong={
         "It needs more epochs": "Try 1,000: the error stays near 0.25.",
@@ -67,10 +69,14 @@ lesson.question(
 lesson.challenge(
     run,
     "Seed 0 gets stuck. Keep that seed, and make it learn XOR.",
+    id="stuck-seed",
     setup={"seed": 0},
     keep=["seed"],
     error_below=0.01,
     hints=["A spare hidden node gives the network another way downhill."],
     solution={"hidden": [4]},
 )
-lesson.written("Look at the two hidden minimaps of a trained network. What does each detect?")
+lesson.written(
+    "Look at the two hidden minimaps of a trained network. What does each detect?",
+    id="hidden-nodes",
+)

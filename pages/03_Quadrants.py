@@ -44,6 +44,7 @@ st.header("Try it", anchor=False)
 lesson.prediction(
     run,
     "Train on only 8 points. How will the two errors compare after 400 epochs?",
+    id="few-points",
     options=["Both low", "Training low, test high", "Both high"],
     outcome="Many borders fit 8 points, and most of them are wrong elsewhere.",
     setup={"training_share": 0.1},
@@ -52,6 +53,7 @@ lesson.prediction(
 )
 lesson.question(
     "With one hidden node, why can the network not tell all four quadrants apart?",
+    id="one-node",
     setup={"hidden": [1]},
     right="One node measures position along a single direction only",
     wrong={
@@ -63,6 +65,7 @@ lesson.question(
 lesson.challenge(
     run,
     "Get the test error below 0.001 within 400 epochs.",
+    id="low-test-error",
     setup={},
     test_error_below=0.001,
     within_epochs=400,
@@ -81,4 +84,6 @@ this is still an open question. To read on:
 - [Smolensky (1988)](https://doi.org/10.1017/S0140525X00052432)
 - [Rougier and others (2005)](https://doi.org/10.1073/pnas.0502455102)
 """)
-lesson.written("Does this network know what “upper right” means? Argue for or against.")
+lesson.written(
+    "Does this network know what “upper right” means? Argue for or against.", id="meaning"
+)

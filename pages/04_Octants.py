@@ -42,6 +42,7 @@ st.header("Try it", anchor=False)
 lesson.prediction(
     run,
     "With two hidden nodes, how many of the test rows will be right after 200 epochs?",
+    id="two-nodes",
     options=["Nearly all", "More than half, but far from all", "One in eight, as by chance"],
     outcome="Two nodes flatten the cube onto a sheet, and some octants land on top of others.",
     setup={"hidden": [2]},
@@ -50,6 +51,7 @@ lesson.prediction(
 )
 lesson.question(
     "After training, the map of Upper Right Front is all blue at Z = 0.9. Why?",
+    id="blue-slice",
     right="That slice is at the back, where this output should be off",
     wrong={
         "The network has failed to learn that output": "Slide Z to 0.1 and look again.",
@@ -60,6 +62,7 @@ lesson.number(
     run,
     "Train for 200 epochs or more and stop. What is the activation of Upper Right Front at "
     "X = 0.6, Y = 0.6, Z = 0.4?",
+    id="activation",
     measure=lambda run: run.predict([[0.6, 0.6, 0.4]])[0, 0],
     tolerance=0.02,
     hint="Under **Data point**, choose **Any inputs, by slider**.",

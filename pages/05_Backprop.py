@@ -19,7 +19,33 @@ lesson.setup(
     seed=3,
     epochs=1000,
 )
-run = lesson.walk_through()
+run = lesson.walk_through(
+    [
+        lesson.example(
+            "XOR with a bias unit",
+            "Node 2 is always 1, so its links act as the biases of nodes 3 and 4.",
+        ),
+        lesson.example(
+            "Mazur",
+            "From Matt Mazur, *A Step by Step Backpropagation Example* (2015). He leaves the "
+            "biases alone and we train them, so only the first step matches. He takes actual − "
+            "expected, so his errors have the opposite sign.",
+            decimals=9,
+            dataset="mazur",
+            learning_rate=0.5,
+            bias="all",
+            batch_size=1,
+        ),
+        lesson.example(
+            "Han and Kamber",
+            "From Han and Kamber, *Data Mining: Concepts and Techniques*. Their Err is our delta.",
+            dataset="han_kamber",
+            learning_rate=0.9,
+            bias="all",
+            batch_size=1,
+        ),
+    ]
+)
 
 st.header("The whole method", anchor=False)
 st.markdown(r"""
@@ -50,18 +76,27 @@ contort themselves to suit it. Switch **Bias into the output** off, in the sideb
 | with it | about 75% | about 82% |
 """)
 with st.expander("The code that does it: this app runs exactly these lines"):
+    st.markdown("""
+`for node in range(3)` repeats the indented lines for node 0, 1 and 2, and `+=` means "add to".
+`weight[layer, source, node]` is the weight from `source`, in the layer before, to `node`. In this
+lesson `activate` is the sigmoid and `slope` is its slope. The four rows' **pushes** are gathered
+first, and `descend` then adds them to the weights. Skip the lines that name softmax or
+cross-entropy: they serve other lessons.
+""")
     lesson.source_code()
 
 st.header("Try it", anchor=False)
 lesson.number(
     run,
     "In the XOR example, work out node 5's delta for the row (1, 0, 1), to four decimals.",
+    id="output-delta",
     measure=lambda run: (1 - (a := run.predict([[1, 0, 1]])[0, 0])) * a * (1 - a),
     tolerance=0.0005,
     hint="Multiply the row's error by actual × (1 − actual). Phase 4 shows it.",
 )
 lesson.question(
     "For the row (0, 1, 1), why is there no push on the links out of node 0?",
+    id="no-push",
     right="Its activation is 0, so those weights played no part in the answer",
     wrong={
         "That row has no error": "The table shows that it has.",
@@ -72,6 +107,7 @@ lesson.question(
 lesson.prediction(
     run,
     "From these same weights, but with no bias into the output, will 1,000 steps learn XOR?",
+    id="no-output-bias",
     options=["Yes, just as well", "No, at least one row will be wrong"],
     outcome="With the bias, the same start gets all four rows right.",
     setup={"bias": "none"},
@@ -80,6 +116,7 @@ lesson.prediction(
 lesson.challenge(
     run,
     "Get all four rows right, with an error below 0.01.",
+    id="all-rows",
     setup={},
     accuracy=1,
     error_below=0.01,

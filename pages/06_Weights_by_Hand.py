@@ -38,6 +38,7 @@ st.header("Try it", anchor=False)
 lesson.challenge(
     run,
     "Make AND, with no training.",
+    id="and",
     setup={},
     hints=["Give each input the same weight, and a bias that only both together overcome."],
     solution={"weights": [[[4], [4]]], "biases": [[-6]], "epochs": 0},
@@ -47,6 +48,7 @@ lesson.challenge(
 lesson.challenge(
     run,
     "Make OR: on when at least one input is on.",
+    id="or",
     setup={"dataset": "or"},
     hints=["Use your weights for AND, and change only the bias."],
     solution={"weights": [[[4], [4]]], "biases": [[-2]], "epochs": 0},
@@ -56,6 +58,7 @@ lesson.challenge(
 lesson.challenge(
     run,
     "Make NAND: on unless both inputs are on.",
+    id="nand",
     setup={"dataset": "nand"},
     hints=["It is the exact opposite of AND."],
     solution={"weights": [[[-4], [-4]]], "biases": [[6]], "epochs": 0},
@@ -65,6 +68,7 @@ lesson.challenge(
 lesson.challenge(
     run,
     "Make XOR, with two hidden nodes.",
+    id="xor",
     setup=XOR,
     hints=[
         "XOR is “at least one” and “not both”.",
@@ -78,4 +82,6 @@ lesson.challenge(
     accuracy=1,
     within_epochs=0,
 )
-lesson.written("Switch each hidden node of your XOR off in turn. Which rows go wrong, and why?")
+lesson.written(
+    "Switch each hidden node of your XOR off in turn. Which rows go wrong, and why?", id="nodes-off"
+)

@@ -57,6 +57,7 @@ lesson.prediction(
     run,
     "Make the hidden nodes linear, so that they pass their totals on unchanged. Can two such "
     "layers learn the circle?",
+    id="linear-nodes",
     options=["Yes, but more slowly", "No, they can only draw one straight line"],
     outcome="A sum of sums is still one sum. The bend in the activation makes layers count.",
     setup={"activation": "linear"},
@@ -64,6 +65,7 @@ lesson.prediction(
 )
 lesson.question(
     "Start from weights that are all zero. Why does nothing happen?",
+    id="zero-weights",
     setup={"start_weights": "zero"},
     right="No correction can pass back through a weight of zero, and the nodes are all alike",
     wrong={
@@ -74,6 +76,7 @@ lesson.question(
 lesson.challenge(
     run,
     "Learn the circle with no hidden layer at all.",
+    id="no-hidden-layer",
     setup={"hidden": []},
     accuracy=0.98,
     most_nodes=0,
@@ -83,6 +86,7 @@ lesson.challenge(
 lesson.challenge(
     run,
     "Get 95% of the spiral's test points right with at most 16 hidden nodes.",
+    id="spiral",
     setup={"dataset": "spiral"},
     keep=["rows", "noise"],
     accuracy=0.95,

@@ -72,6 +72,7 @@ st.header("Try it", anchor=False)
 lesson.prediction(
     run,
     "With 600 rows in place of 40, what happens to the **training** error at epoch 2,000?",
+    id="more-rows",
     options=["It is lower", "It is about the same", "It is higher"],
     outcome="300 noisy points cannot all be memorised, so the training error is honest again.",
     setup={"rows": 600},
@@ -80,6 +81,7 @@ lesson.prediction(
 lesson.number(
     run,
     "Train for 500 epochs or more and stop. At which epoch was the test error lowest?",
+    id="best-epoch",
     measure="best_test_epoch",
     tolerance=5,
     hint="It is marked on the curves.",
@@ -88,6 +90,7 @@ lesson.number(
 )
 lesson.question(
     "A model is right about every patient that it was trained on. What does that tell you?",
+    id="training-score",
     right="Little, until it is tested on other patients",
     wrong={
         "It has found the true rule": "This network did as well, and had learnt noise.",
@@ -97,6 +100,7 @@ lesson.question(
 lesson.challenge(
     run,
     "With the same 40 rows and no penalty, have a test error below 0.1 after 2,000 epochs.",
+    id="simple-network",
     setup={},
     keep=["rows", "noise", "seed", "l2"],
     from_epoch=2000,

@@ -31,6 +31,7 @@ st.header("Try it", anchor=False)
 lesson.prediction(
     run,
     "Seed 0 is stuck at epoch 100. Will it have escaped by epoch 5,000?",
+    id="waiting",
     options=["Yes, given time", "No, it stays stuck"],
     outcome="A fresh start is usually a better bet than waiting.",
     setup={"epochs": 5000, "speed": 1000},
@@ -38,6 +39,7 @@ lesson.prediction(
 )
 lesson.question(
     "One setting succeeds in 7 starts of 10, and another in 6 of 10. What can you conclude?",
+    id="ten-starts",
     right="Almost nothing: their intervals overlap widely",
     wrong={
         "The first is better": "Run 10 starts, and look at how wide the interval is.",
@@ -47,6 +49,7 @@ lesson.question(
 lesson.challenge(
     run,
     "Find a start that is still stuck at epoch 100 with three hidden nodes.",
+    id="stuck-with-three",
     setup={"hidden": [3]},
     keep=["hidden", "learning_rate", "activation"],
     from_epoch=100,
@@ -54,4 +57,6 @@ lesson.challenge(
     hints=["Run the starts, and click a map with a cross among those with three nodes."],
     solution={"seed": 5},
 )
-lesson.written("A paper reports one run of each of two networks. What would you ask its authors?")
+lesson.written(
+    "A paper reports one run of each of two networks. What would you ask its authors?", id="one-run"
+)

@@ -51,6 +51,7 @@ st.header("Try it", anchor=False)
 lesson.prediction(
     run,
     "Switch scaling off. How many test penguins will be right after 100 epochs?",
+    id="no-scaling",
     options=["Just as many", "A few less", "No more than by guessing"],
     outcome="The hidden nodes are saturated, so every penguin looks the same to the outputs.",
     setup={"scale": False},
@@ -58,6 +59,7 @@ lesson.prediction(
 )
 lesson.question(
     "Why are the mean and standard deviation taken from the training rows alone?",
+    id="training-mean",
     right="So that nothing about the test rows leaks into training",
     wrong={
         "Because it is quicker": "It would take no time either way. What are test rows for?",
@@ -67,10 +69,13 @@ lesson.question(
 lesson.challenge(
     run,
     "Get 95% of the test penguins right with at most two hidden nodes.",
+    id="two-nodes",
     setup={},
     accuracy=0.95,
     most_nodes=2,
     hints=["Fewer nodes may need more epochs."],
     solution={"hidden": [2], "epochs": 200},
 )
-lesson.written("Train on a table of your own. Does the network beat guessing, and by enough?")
+lesson.written(
+    "Train on a table of your own. Does the network beat guessing, and by enough?", id="own-table"
+)

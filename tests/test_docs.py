@@ -1,64 +1,58 @@
 """The manual's examples run, and its references match the code.
 
-`python -m tests.test_docs` writes docs/settings.md afresh.
+`python -m tests.test_docs` writes the tables of docs/settings.md afresh.
 """
 
 import inspect
 import re
 import shlex
-from itertools import groupby
-from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
-from fnn import courses
-from fnn.command import main
-from fnn.lab import links
-from fnn.lab.exercises import CONDITIONS, MEASURES
-from fnn.lab.kinds import to_text
-from fnn.lab.settings import SPECS, Settings
-from fnn.lab.setups import FOR_TABLES
-from fnn.ui import checking, lesson
-from tests.test_command import hand_in, opened
+from fnn.cli import checking
+from fnn.cli.command import main
+from fnn.lab.exercises.goals import CONDITIONS, MEASURES
+from fnn.lab.runs import links
+from fnn.lab.runs.setups import FOR_TABLES
+from fnn.lab.settings import SETTINGS, Settings
+from fnn.lab.settings.value_types import to_text
+from fnn.ui import lesson
+from tests.support.cases import hand_in
+from tests.support.courses import RELEASED, ROOT, SHIPPED, guides_view, small_course
+from tests.support.driver import page_work, visit
 
-ROOT = Path(__file__).resolve().parent.parent
-DOCS = [*ROOT.glob("README.md"), *sorted(ROOT.glob("docs/*.md"))]
+DOCS = [*ROOT.glob("README.md"), *ROOT.glob("CHANGELOG.md"), *sorted(ROOT.glob("docs/*.md"))]
 GUIDE, LAB, REFERENCE = (ROOT / f"docs/{name}.md" for name in ("instructors", "lab", "settings"))
-
-INTRODUCTION = """\
-# Settings
-
-<!-- Written from fnn/lab/settings.py by `python -m tests.test_docs`. -->
-
-The same names serve in `lesson.simulation`, a setup, `controls`, a link and saved work. Values are
-shown as in a link. In a page, write `hidden=[4, 2]` for `4,2`, `[]` for `none`, `True` for `true`,
-and put words in quotes.
-
-Unless a lesson sets `speed`, it is chosen so that the lesson's `epochs` play in about 8 seconds.
-Choosing a data set also sets `rows` to that set's usual number. `added` and `removed` share one
-control, `"points"`.
-"""
+RELEASED_EXAMPLES = RELEASED / "examples.md"
 
 
 def settings_reference():
-    lines = [INTRODUCTION]
-    for group, names in groupby(SPECS, lambda name: SPECS[name].group):
-        lines += [
-            f"## {group}\n",
-            "| Name | Default | Values | Meaning | A change |",
-            "|---" * 5 + "|",
+    """The page as it is, with the rows of each table written afresh."""
+    tables = {
+        "Defaults for a table": [[f"`{n}`", f"`{to_text(v)}`"] for n, v in FOR_TABLES.items()]
+    }
+    for name, setting in SETTINGS.items():
+        default, meaning = (
+            to_text(getattr(Settings(), name)),
+            f"**{setting.label}.** {setting.help}",
+        )
+        cells = [
+            f"`{name}`",
+            f"`{default}`",
+            setting.value_type.describe(),
+            meaning,
+            setting.effect.value,
         ]
-        for name in names:
-            spec, default = SPECS[name], to_text(getattr(Settings(), name))
-            meaning = f"**{spec.label}.** {spec.help}"
-            cells = [f"`{name}`", f"`{default}`", spec.kind.describe(), meaning, spec.effect.value]
-            lines.append(f"| {' | '.join(cells)} |")
-        lines.append("")
-    lines += ["## Defaults for a table\n", "A lesson on a table from a file starts from these.\n"]
-    lines += ["| Name | Default |", "|---|---|"]
-    lines += [f"| `{name}` | `{to_text(value)}` |" for name, value in FOR_TABLES.items()]
-    return "\n".join(lines) + "\n"
+        tables.setdefault(setting.group, []).append(cells)
+    text = read(REFERENCE)
+    for heading, rows in tables.items():
+        table = re.search(
+            rf"^## {heading}\n.*?^\|---[^\n]*\n((?:\|[^\n]*\n)*)", text, re.MULTILINE | re.DOTALL
+        )
+        written = "".join(f"| {' | '.join(cells)} |\n" for cells in rows)
+        text = text[: table.start(1)] + written + text[table.end(1) :]
+    return text
 
 
 def read(doc):
@@ -72,19 +66,18 @@ def blocks(doc, languages):
 def examples(*, pages):
     return [
         pytest.param(code, id=f"{doc.stem}-{number}")
-        for doc in DOCS
+        for doc in [*DOCS, RELEASED_EXAMPLES]
         for number, code in enumerate(blocks(doc, "python"), start=1)
-        if ("lesson." in code) == pages
+        if ("lesson." in code) == pages and not code.startswith("# ")  # those are parts of a file
     ]
 
 
 @pytest.fixture
 def course(tmp_path, monkeypatch):
     """What the examples take for granted: a course, the guide's table, and a hand-in."""
-    courses.copy_bundled(tmp_path)
-    for page in tmp_path.glob("pages/*.py"):
-        if not page.stem.endswith(("_AND", "_My_Work")):
-            page.unlink()
+    small_course(tmp_path)
+    (tmp_path / "views").mkdir()
+    (tmp_path / "views/weight_sizes.py").write_text(guides_view())
     (tmp_path / "pages/fruit.csv").write_text(blocks(GUIDE, "csv")[0])
     (tmp_path / "hand-ins").mkdir()
     (tmp_path / "hand-ins/Ada-work.json").write_bytes(hand_in())
@@ -95,7 +88,7 @@ def course(tmp_path, monkeypatch):
 def faults_of(code, course):
     page = course / "pages/50_Example.py"
     page.write_text(code, encoding="utf-8")
-    return checking.visit(course / "streamlit_app.py", page, try_claims=True).faults
+    return checking.faults(course / "streamlit_app.py", page)
 
 
 @pytest.mark.parametrize("code", examples(pages=False))
@@ -157,20 +150,29 @@ def test_the_guide_gives_every_call_condition_and_measure():
 def run_at(address):
     parts = urlsplit(address)
     page = parts.path.lstrip("/")
-    defaults = opened(page).session_state["work"].benches[page].defaults
-    run, epoch, complaints = links.open_link(dict(parse_qsl(parts.query)), defaults)
+    lessons_run = page_work(visit(page, course=SHIPPED)).lessons_run
+    run, epoch, complaints = links.open_link(dict(parse_qsl(parts.query)), lessons_run)
     assert complaints == []
     return run.at(epoch)
 
 
-@pytest.mark.parametrize("address", re.findall(r"`(/\w+\?\S+)`", read(GUIDE)))
+def about_its_lesson(address, *more):
+    return pytest.param(address, *more, marks=pytest.mark.lessons(urlsplit(address).path[1:]))
+
+
+@pytest.mark.parametrize(
+    "address", [*map(about_its_lesson, re.findall(r"`(/\w+\?\S+)`", read(GUIDE)))]
+)
 def test_the_guides_links_open(address):
     assert run_at(address).epoch == int(dict(parse_qsl(urlsplit(address).query)).get("epoch", 0))
 
 
 @pytest.mark.parametrize(
     ("address", "rows", "side", "limit"),
-    re.findall(r"`(/\S+)` \| (\w+) error (below|above) ([\d.]+)", read(LAB)),
+    [
+        about_its_lesson(*row)
+        for row in re.findall(r"`(/\S+)` \| (\w+) error (below|above) ([\d.]+)", read(LAB))
+    ],
 )
 def test_the_lab_goes_as_it_says(address, rows, side, limit):
     error = getattr(run_at(address).scores, f"{rows}_error")

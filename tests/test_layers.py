@@ -1,6 +1,7 @@
 """Imports run one way, and only the pages and fnn.ui know of Streamlit."""
 
 import ast
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -8,7 +9,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-LAYERS = ["core", "data", "lab", "views", "ui"]
+LAYERS = ["core", "data", "lab", "views", "ui", "cli"]
 
 
 def imports(file):
@@ -26,7 +27,9 @@ def imports(file):
 @pytest.mark.parametrize("layer", LAYERS)
 def test_a_layer_imports_only_itself_and_those_below(layer):
     allowed = tuple(f"fnn.{lower}." for lower in LAYERS[: LAYERS.index(layer) + 1])
-    watched = {"fnn", "pages", "streamlit_app"} | (set() if layer == "ui" else {"streamlit"})
+    watched = {"fnn", "pages", "streamlit_app"} | (
+        set() if layer in ("ui", "cli") else {"streamlit"}
+    )
     files = list((ROOT / "fnn" / layer).rglob("*.py"))
     strays = [
         (file.name, name)
@@ -42,3 +45,21 @@ def test_importing_fnn_loads_no_streamlit():
     code = "import sys, fnn; print('fnn' in sys.modules, 'streamlit' in sys.modules)"
     printed = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True)
     assert printed.split() == ["True", "False"]
+
+
+def test_the_labs_folders_use_only_those_before_them():
+    order = ["settings", "runs", "play", "exercises", "saving", "work"]
+    for place, folder in enumerate(order):
+        later = tuple(f"fnn.lab.{other}." for other in order[place + 1 :])
+        names = [
+            name for file in (ROOT / "fnn/lab" / folder).glob("*.py") for name in imports(file)
+        ]
+        assert names
+        assert [name for name in names if name.startswith(later)] == []
+
+
+def test_streamlits_private_names_and_markup_are_in_three_files():
+    private = r"streamlit\.(runtime|testing\.v1\.util)|starlette|data-test|\.st[A-Z]|dataset\.test"
+    files = [file for file in (ROOT / "fnn").rglob("*") if file.suffix in (".py", ".js", ".css")]
+    found = {file.name for file in files if re.search(private, file.read_text(encoding="utf-8"))}
+    assert found == {"streamlit_internals.py", "streamlit.js", "streamlit.css"}

@@ -1,1 +1,1 @@
-"""The mathematics. Read in order: wiring, activations, losses, propagation, optimisers, epochs."""
+"""The mathematics. Read in order: layers, activations, propagation, training, optimisers."""

@@ -9,6 +9,14 @@ from numpy.typing import ArrayLike, NDArray
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 Flags = NDArray[np.bool_]
+Rows = tuple[Floats, Floats]  # inputs [row, input] and targets [row, output]
+
+
+class InputError(ValueError):
+    """What a student, a page or a file gave cannot be used. The message, in plain text, says why.
+
+    It is the only error that the app catches and shows. Any other is a bug.
+    """
 
 
 def finite_array(values: ArrayLike, name: str, dimensions: int) -> Floats:
@@ -16,12 +24,12 @@ def finite_array(values: ArrayLike, name: str, dimensions: int) -> Floats:
     try:
         array = np.array(values, dtype=np.float64, order="C")
     except (TypeError, ValueError, OverflowError):
-        raise ValueError(f"{name} must hold only numbers, in rows of equal length.") from None
+        raise InputError(f"{name} must hold only numbers, in rows of equal length.") from None
     if array.ndim != dimensions or array.size == 0:
         form = "a list of numbers" if dimensions == 1 else "a table of rows and columns"
-        raise ValueError(f"{name} must be {form}, but its shape is {array.shape}.")
+        raise InputError(f"{name} must be {form}, but its shape is {array.shape}.")
     if not np.isfinite(array).all():
-        raise ValueError(f"{name} holds NaN or an infinite value.")
+        raise InputError(f"{name} holds NaN or an infinite value.")
     return array
 
 
@@ -30,19 +38,19 @@ def check_choice(value: object, name: str, choices: Collection[str]) -> str:
         return value
     near = get_close_matches(str(value)[:40], choices, n=1)
     hint = f" Did you mean {near[0]!r}?" if near else ""
-    raise ValueError(f"{name} cannot be {value!r:.40}.{hint} Choose from: {', '.join(choices)}.")
+    raise InputError(f"{name} cannot be {value!r:.40}.{hint} Choose from: {', '.join(choices)}.")
 
 
 def check_number(value: object, name: str, low: float, high: float = 1e300) -> float:
     if isinstance(value, int | float | np.integer | np.floating) and low <= value <= high:
         return float(value)
-    raise ValueError(f"{name} must be a number {_span(low, high)}, not {value!r:.40}.")
+    raise InputError(f"{name} must be a number {_span(low, high)}, not {value!r:.40}.")
 
 
 def check_whole(value: object, name: str, low: int, high: int = 2**62) -> int:
     if isinstance(value, int | np.integer) and low <= value <= high:
         return int(value)
-    raise ValueError(f"{name} must be a whole number {_span(low, high)}, not {value!r:.40}.")
+    raise InputError(f"{name} must be a whole number {_span(low, high)}, not {value!r:.40}.")
 
 
 def _span(low: float, high: float) -> str:

@@ -9,18 +9,28 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fnn.core import activations
-from fnn.core.checks import Floats, check_choice, finite_array
-from fnn.core.epochs import survey
-from fnn.core.wiring import BIAS, Wiring
+from fnn.core.activations import ACTIVATIONS, HIDDEN, NUMBERS, OUTPUT, Activation
+from fnn.core.checks import Floats, InputError, check_choice, finite_array
+from fnn.core.layers import blank_signals, laid_out, shape_of
+from fnn.core.reading import read_nodes
 
 Node = tuple[int, int]  # layer, index
 
 
 class Link(NamedTuple):
+    """The place of one weight, or of one bias."""
+
     layer: int  # the layer that it leads into
-    source: int  # a node of the layer before, or BIAS
+    source: int | None  # a node of the layer before; a bias has none
     node: int
+
+    @property
+    def receiver(self) -> Node:
+        return self.layer, self.node
+
+    @property
+    def sender(self) -> Node | None:
+        return None if self.source is None else (self.layer - 1, self.source)
 
 
 class Network:
@@ -36,36 +46,25 @@ class Network:
         activation: str = "sigmoid",
         output_activation: str = "sigmoid",
     ) -> None:
-        self.activation = check_choice(activation, "activation", activations.HIDDEN)
-        self.output_activation = check_choice(
-            output_activation, "output_activation", activations.OUTPUT
-        )
+        self.activation = check_choice(activation, "activation", HIDDEN)
+        self.output_activation = check_choice(output_activation, "output_activation", OUTPUT)
         tables = _checked_weights(weights)
         offsets = _checked_biases(biases, tables)
         self.sizes = [len(tables[0]), *(table.shape[1] for table in tables)]
         if output_activation == "softmax" and self.sizes[-1] < 2:
-            raise ValueError("A softmax output_activation needs at least two outputs.")
+            raise InputError("A softmax output_activation needs at least two outputs.")
 
         stretches = []
         for table, bias in zip(tables, offsets, strict=True):
             bias_row = np.zeros(table.shape[1]) if bias is None else bias
             stretches.append(np.vstack([bias_row, table]).T.ravel())
-        self.values: Floats = np.concatenate(stretches)  # laid out as `wiring` describes
-        self.wiring = self._wire([bias is not None for bias in offsets])
-
-    def _wire(self, has_bias: list[bool]) -> Wiring:
-        first_link = np.zeros((len(self.sizes), max(self.sizes)), np.int64)
-        used = 0
-        for layer, (before, size) in enumerate(pairwise(self.sizes), start=1):
-            first_link[layer, :size] = used + 1 + np.arange(size) * (before + 1)
-            used += size * (before + 1)
-        kinds = [activations.HIDDEN[self.activation]] * (len(self.sizes) - 1)
-        return Wiring(
-            sizes=np.array(self.sizes, np.int64),
-            kinds=np.array([*kinds, activations.OUTPUT[self.output_activation]], np.int64),
-            has_bias=np.array([False, *has_bias]),
-            first_link=first_link,
-            is_on=np.ones(first_link.shape),
+        # Layer by layer, each node's bias (0 if it has none) and then the weights into it.
+        self.values: Floats = np.concatenate(stretches)
+        self._layer_starts = np.cumsum([0, 0, *map(len, stretches)]).tolist()
+        self.shape = shape_of(
+            self.sizes,
+            [*[NUMBERS[activation]] * len(tables), NUMBERS[output_activation]],
+            [False, *(bias is not None for bias in offsets)],
         )
 
     def __repr__(self) -> str:
@@ -73,24 +72,31 @@ class Network:
 
     @property
     def weights(self) -> list[Floats]:
-        return [self._table(layer)[1:] for layer in range(1, len(self.sizes))]
+        return [self.table(layer)[1:] for layer in range(1, len(self.sizes))]
 
     @property
     def biases(self) -> list[Floats | None] | None:
         biases = [
-            self._table(layer)[0] if self.wiring.has_bias[layer] else None
+            self.table(layer)[0] if self.shape.has_bias[layer] else None
             for layer in range(1, len(self.sizes))
         ]
-        return biases if self.wiring.has_bias.any() else None
+        return biases if self.shape.has_bias.any() else None
 
-    def _table(self, layer: int) -> Floats:
-        start = self.position(Link(layer, BIAS, 0))
-        size, width = self.sizes[layer], self.sizes[layer - 1] + 1
-        return self.values[start : start + size * width].reshape(size, width).T.copy()
+    def table(self, layer: int) -> Floats:
+        """[from, to] for one layer of links, under a first row of biases."""
+        start, end = self._layer_starts[layer : layer + 2]
+        return self.values[start:end].reshape(self.sizes[layer], -1).T.copy()
+
+    def activation_of(self, layer: int) -> Activation:
+        is_output = layer == len(self.sizes) - 1
+        return ACTIVATIONS[self.output_activation if is_output else self.activation]
+
+    def layer(self, layer: int) -> list[Node]:
+        return [(layer, index) for index in range(self.sizes[layer])]
 
     @cached_property
     def nodes(self) -> list[Node]:
-        return [(layer, index) for layer, size in enumerate(self.sizes) for index in range(size)]
+        return [node for layer in range(len(self.sizes)) for node in self.layer(layer)]
 
     @property
     def hidden_nodes(self) -> list[Node]:
@@ -100,35 +106,38 @@ class Network:
     def output_nodes(self) -> list[Node]:
         return self.nodes[-self.sizes[-1] :]
 
+    def links_into(self, receiver: Node) -> list[Link]:
+        """Its bias first, if it has one."""
+        layer, node = receiver
+        sources = [*[None] * bool(self.shape.has_bias[layer]), *range(self.sizes[layer - 1])]
+        return [Link(layer, source, node) for source in sources]
+
     @cached_property
     def links(self) -> list[Link]:
         """Every weight and bias that the network has."""
-        links = []
-        for layer, node in self.hidden_nodes + self.output_nodes:
-            if self.wiring.has_bias[layer]:
-                links.append(Link(layer, BIAS, node))
-            links += [Link(layer, source, node) for source in range(self.sizes[layer - 1])]
-        return links
+        return [link for node in self.nodes[self.sizes[0] :] for link in self.links_into(node)]
 
     def position(self, link: Link) -> int:
-        return int(self.wiring.first_link[link.layer, link.node]) + link.source
+        """Where a link is in `values`."""
+        bias: int = self._layer_starts[link.layer] + link.node * (1 + self.sizes[link.layer - 1])
+        return bias if link.source is None else bias + 1 + link.source
 
     def weight(self, link: Link) -> float:
         return float(self.values[self.position(link)])
 
     def with_values(self, values: Floats) -> Self:
         if values.shape != self.values.shape:
-            raise ValueError(f"This network takes {len(self.values)} weights and biases.")
+            raise InputError(f"This network takes {len(self.values)} weights and biases.")
         changed = copy(self)
         changed.values = values
         return changed
 
     def with_nodes_off(self, nodes: Iterable[Node]) -> Self:
-        is_on = np.ones(self.wiring.is_on.shape)
+        is_on = np.ones_like(self.shape.is_on)
         for node in nodes:
-            is_on[node] = 0.0
+            is_on[node] = False
         changed = copy(self)
-        changed.wiring = self.wiring._replace(is_on=is_on)
+        changed.shape = self.shape._replace(is_on=is_on)
         return changed
 
     def predict(self, inputs: ArrayLike) -> Floats:
@@ -137,19 +146,24 @@ class Network:
         return outputs.T.copy()
 
     def activations(
-        self, inputs: ArrayLike, nodes: Sequence[Node], film: Floats | None = None
+        self, inputs: ArrayLike, nodes: Sequence[Node], snapshots: Floats | None = None
     ) -> Floats:
-        """Activations [frame, node, row], under each row of `film` or the network's own weights."""
+        """Activations [snapshot, node, row], under each snapshot of `values` or else its own."""
         rows = finite_array(inputs, "inputs", 2)
         self.check_width(rows, "inputs", 0)
-        film = self.values[np.newaxis] if film is None else film
-        if film.shape[1] != len(self.values) or not set(nodes) <= set(self.nodes):
+        snapshots = self.values[np.newaxis] if snapshots is None else snapshots
+        if snapshots.shape[1] != len(self.values) or not set(nodes) <= set(self.nodes):
             raise ValueError("These nodes or weights belong to a network of another shape.")
-        return survey(self.wiring, film, rows, np.array(nodes, np.int64).reshape(-1, 2))
+        seen = np.empty((len(snapshots), len(nodes), len(rows)))
+        room = laid_out(self.shape, self.values), blank_signals(self.shape)
+        read_nodes(
+            self.shape, snapshots, rows, np.array(nodes, np.int64).reshape(-1, 2), *room, seen
+        )
+        return seen
 
     def check_width(self, table: Floats, name: str, layer: int) -> None:
         if table.shape[1] != self.sizes[layer]:
-            raise ValueError(
+            raise InputError(
                 f"{name} has {table.shape[1]} columns, but the network needs {self.sizes[layer]}."
             )
 
@@ -157,11 +171,11 @@ class Network:
 def _checked_weights(weights: Iterable[ArrayLike]) -> list[Floats]:
     layers = list(weights) if isinstance(weights, Iterable) else []
     if not layers:
-        raise ValueError("weights must be a list of tables, one for each layer of links.")
+        raise InputError("weights must be a list of tables, one for each layer of links.")
     tables = [finite_array(table, f"weights[{layer}]", 2) for layer, table in enumerate(layers)]
     for layer, (before, table) in enumerate(pairwise(tables), start=1):
         if len(table) != before.shape[1]:
-            raise ValueError(
+            raise InputError(
                 f"weights[{layer}] has {len(table)} rows, "
                 f"but the layer before has {before.shape[1]} nodes."
             )
@@ -175,14 +189,14 @@ def _checked_biases(
         return [None] * len(tables)
     layers = list(biases) if isinstance(biases, Iterable) else []
     if len(layers) != len(tables):
-        raise ValueError(f"biases has {len(layers)} layers, but weights has {len(tables)}.")
+        raise InputError(f"biases has {len(layers)} layers, but weights has {len(tables)}.")
     checked = [
         None if bias is None else finite_array(bias, f"biases[{layer}]", 1)
         for layer, bias in enumerate(layers)
     ]
     for layer, (bias, table) in enumerate(zip(checked, tables, strict=True)):
         if bias is not None and len(bias) != table.shape[1]:
-            raise ValueError(
+            raise InputError(
                 f"biases[{layer}] has {len(bias)} values, "
                 f"but that layer has {table.shape[1]} nodes."
             )

@@ -1,4 +1,8 @@
-"""How a gradient becomes a change of the weights."""
+"""How a batch changes the weights.
+
+A weight's push is the mean, over the batch, of the activation at its start × the delta at its end.
+That is minus the gradient of the loss.
+"""
 
 import math
 from typing import NamedTuple
@@ -7,7 +11,7 @@ import numpy as np
 
 from fnn.core.checks import Floats
 from fnn.core.compiled import compiled
-from fnn.core.wiring import Wiring
+from fnn.core.layers import Shape, Weights
 
 SGD, MOMENTUM, ADAM = range(3)
 OPTIMISERS = {"sgd": SGD, "momentum": MOMENTUM, "adam": ADAM}
@@ -24,47 +28,68 @@ class Rule(NamedTuple):
     l2: float
 
 
-def blank_memory(rule: Rule, weights: Floats) -> Floats:
+def blank_memory(rule: Rule, values: Floats) -> Floats:
     """What the optimiser remembers of each weight between updates."""
     numbers_kept = {SGD: 0, MOMENTUM: 1, ADAM: 2}[rule.optimiser]
-    return np.zeros((numbers_kept, len(weights)))
+    return np.zeros((numbers_kept, len(values)))
 
 
 @compiled
-def add_penalty(wiring: Wiring, rule: Rule, weights: Floats, gradient: Floats) -> None:
-    """The gradient of l1 * |w| + 0.5 * l2 * w**2. Biases are not penalised."""
-    for layer in range(1, len(wiring.sizes)):
-        for node in range(wiring.sizes[layer]):
-            first = wiring.first_link[layer, node]
-            for link in range(first, first + wiring.sizes[layer - 1]):
-                weights[link] = _settle(weights[link])
-                gradient[link] += rule.l1 * np.sign(weights[link]) + rule.l2 * weights[link]
+def follow_pushes(
+    shape: Shape, rule: Rule, rate: float, weights: Weights, pushes: Weights, memory: Floats
+) -> None:
+    """Move every weight and bias the way that it is pushed, and clear the pushes."""
+    biases, layer_room = weights.bias.size, weights.weight[0].size
+    for layer in range(len(shape.sizes)):
+        start, end = 0, biases  # no weights lead into layer 0, so its turn goes to the biases
+        if layer:
+            start = biases + layer * layer_room
+            end = start + shape.sizes[layer - 1] * weights.bias.shape[1]
+        weight, push = weights.together[start:end], pushes.together[start:end]
+        if layer and (rule.l1 > 0 or rule.l2 > 0):
+            add_penalty(rule, weight, push)
+        if rule.optimiser == SGD:
+            descend(rate, weight, push)
+        elif rule.optimiser == MOMENTUM:
+            roll(rate, rule.momentum, weight, push, memory[0, start:end])
+        else:
+            adam(rate, weight, push, memory[0, start:end], memory[1, start:end])
 
 
 @compiled
-def update(rule: Rule, weights: Floats, gradient: Floats, memory: Floats, count: int) -> None:
-    """Move every weight against its gradient. This is update number `count`, from 1."""
-    rate = rule.learning_rate
-    if rule.optimiser == SGD:
-        for link in range(len(weights)):
-            weights[link] -= rate * gradient[link]
-    elif rule.optimiser == MOMENTUM:
-        for link in range(len(weights)):
-            step = rule.momentum * memory[0, link] - rate * gradient[link]
-            memory[0, link] = _settle(step)
-            weights[link] += step
-    else:
-        # Both running means start at 0; this makes up for it.
-        rate *= math.sqrt(1 - ADAM_SQUARE_DECAY**count) / (1 - ADAM_MEAN_DECAY**count)
-        for link in range(len(weights)):
-            slope = gradient[link]
-            mean = ADAM_MEAN_DECAY * memory[0, link] + (1 - ADAM_MEAN_DECAY) * slope
-            square = ADAM_SQUARE_DECAY * memory[1, link] + (1 - ADAM_SQUARE_DECAY) * slope * slope
-            memory[0, link], memory[1, link] = _settle(mean), _settle(square)
-            weights[link] -= rate * mean / (math.sqrt(square) + ADAM_FLOOR)
+def descend(rate: float, weight: Floats, push: Floats) -> None:
+    for link in range(len(weight)):
+        weight[link] += rate * push[link]
+        push[link] = 0.0
 
 
 @compiled
-def _settle(value: float) -> float:
+def roll(rate: float, momentum: float, weight: Floats, push: Floats, last_step: Floats) -> None:
+    for link in range(len(weight)):
+        step = momentum * last_step[link] + rate * push[link]
+        weight[link] += step
+        last_step[link], push[link] = settled(step), 0.0
+
+
+@compiled
+def adam(rate: float, weight: Floats, push: Floats, means: Floats, squares: Floats) -> None:
+    for link in range(len(weight)):
+        gradient = -push[link]
+        mean = ADAM_MEAN_DECAY * means[link] + (1 - ADAM_MEAN_DECAY) * gradient
+        square = ADAM_SQUARE_DECAY * squares[link] + (1 - ADAM_SQUARE_DECAY) * gradient * gradient
+        weight[link] -= rate * mean / (math.sqrt(square) + ADAM_FLOOR)
+        means[link], squares[link], push[link] = settled(mean), settled(square), 0.0
+
+
+@compiled
+def add_penalty(rule: Rule, weight: Floats, push: Floats) -> None:
+    """Push each weight down the slope of l1 * |w| + 0.5 * l2 * w**2."""
+    for link in range(len(weight)):
+        weight[link] = settled(weight[link])
+        push[link] -= rule.l1 * np.sign(weight[link]) + rule.l2 * weight[link]
+
+
+@compiled
+def settled(value: float) -> float:
     # A value that keeps shrinking ends among the subnormal numbers, where processors crawl.
     return 0.0 if abs(value) < 1e-100 else value

@@ -1,54 +1,102 @@
-"""Activations flow forward; errors flow backward. Everything in the app calls these loops."""
+"""Backprop for one row, in four steps. Everything in the app calls these loops."""
 
 from fnn.core.activations import SOFTMAX, activate, slope, softmax
 from fnn.core.checks import Floats
 from fnn.core.compiled import compiled
-from fnn.core.wiring import BIAS, Signals, Wiring
+from fnn.core.layers import Shape, Signals, Weights
+from fnn.core.losses import CROSS_ENTROPY
 
 
 @compiled
-def forward(wiring: Wiring, weights: Floats, inputs: Floats, row: int, signals: Signals) -> None:
+def forward(shape: Shape, weights: Weights, inputs: Floats, row: int, signals: Signals) -> None:
     """Work out every node's total input and activation, from the inputs to the outputs."""
-    sizes, activation = wiring.sizes, signals.activation
+    sizes, weight, bias, activation = shape.sizes, weights.weight, weights.bias, signals.activation
     for node in range(sizes[0]):
         activation[0, node] = inputs[row, node]
 
     for layer in range(1, len(sizes)):
-        kind = wiring.kinds[layer]
+        list_senders(shape, layer - 1, signals)
         for node in range(sizes[layer]):
-            first = wiring.first_link[layer, node]
-            total = weights[first + BIAS]
-            for source in range(sizes[layer - 1]):
-                total += weights[first + source] * activation[layer - 1, source]
+            total = bias[layer, node]
+            for n in range(signals.sender_count[layer - 1]):
+                source = signals.senders[layer - 1, n]
+                total += weight[layer, source, node] * activation[layer - 1, source]
             signals.total[layer, node] = total
-            activation[layer, node] = activate(kind, total) * wiring.is_on[layer, node]
-        if kind == SOFTMAX:
+            if shape.is_on[layer, node]:
+                activation[layer, node] = activate(shape.function[layer], total)
+        if shape.function[layer] == SOFTMAX:
             softmax(activation, layer, sizes[layer])
 
 
 @compiled
-def backward(wiring: Wiring, weights: Floats, signals: Signals) -> None:
-    """Share the outputs' deltas back through the links, one hidden layer at a time."""
-    sizes, delta = wiring.sizes, signals.delta
-    for layer in range(len(sizes) - 2, 0, -1):
-        for node in range(sizes[layer]):
-            error = 0.0
-            for receiver in range(sizes[layer + 1]):
-                first = wiring.first_link[layer + 1, receiver]
-                error += weights[first + node] * delta[layer + 1, receiver]
-            signals.error[layer, node] = error
-            steepness = slope(wiring.kinds[layer], signals.activation[layer, node])
-            delta[layer, node] = error * steepness * wiring.is_on[layer, node]
+def output_deltas(shape: Shape, loss: int, targets: Floats, row: int, signals: Signals) -> None:
+    """An output's error is its target minus its activation. Its delta is error × slope."""
+    activation, error, delta = signals.activation, signals.error, signals.delta
+    last = len(shape.sizes) - 1
+    for node in range(shape.sizes[last]):
+        error[last, node] = targets[row, node] - activation[last, node]
+        delta[last, node] = error[last, node] * slope(shape.function[last], activation[last, node])
+    if loss == CROSS_ENTROPY or shape.function[last] == SOFTMAX:
+        _other_deltas(shape, loss, signals)
 
 
 @compiled
-def add_gradient(wiring: Wiring, signals: Signals, gradient: Floats) -> None:
-    """A link should grow by the activation at its start times the delta at its end."""
-    sizes = wiring.sizes
-    for layer in range(1, len(sizes)):
+def backward(shape: Shape, weights: Weights, signals: Signals) -> None:
+    """A hidden node's error is its share of the deltas ahead. Its delta is error × slope."""
+    sizes, weight = shape.sizes, weights.weight
+    activation, delta = signals.activation, signals.delta
+    for layer in range(len(sizes) - 2, 0, -1):  # from the last hidden layer back to the first
         for node in range(sizes[layer]):
-            first, delta = wiring.first_link[layer, node], signals.delta[layer, node]
-            if wiring.has_bias[layer]:
-                gradient[first + BIAS] -= delta
-            for source in range(sizes[layer - 1]):
-                gradient[first + source] -= signals.activation[layer - 1, source] * delta
+            error = 0.0
+            for ahead in range(sizes[layer + 1]):
+                error += weight[layer + 1, node, ahead] * delta[layer + 1, ahead]
+            signals.error[layer, node] = error
+            if shape.is_on[layer, node]:
+                delta[layer, node] = error * slope(shape.function[layer], activation[layer, node])
+
+
+@compiled
+def update(shape: Shape, weights: Weights, rate: float, signals: Signals) -> None:
+    """Each weight grows by rate × the activation at its start × the delta at its end."""
+    sizes, weight, bias = shape.sizes, weights.weight, weights.bias
+    activation, delta = signals.activation, signals.delta
+    for layer in range(1, len(sizes)):
+        if shape.has_bias[layer]:
+            for node in range(sizes[layer]):
+                bias[layer, node] += rate * delta[layer, node]
+        if sizes[layer] < 4:  # both orders give the same numbers; each is quicker at its size
+            for node in range(sizes[layer]):
+                step = rate * delta[layer, node]
+                for n in range(signals.sender_count[layer - 1]):
+                    source = signals.senders[layer - 1, n]
+                    weight[layer, source, node] += step * activation[layer - 1, source]
+        else:
+            for n in range(signals.sender_count[layer - 1]):
+                source = signals.senders[layer - 1, n]
+                sent = activation[layer - 1, source]
+                for node in range(sizes[layer]):
+                    weight[layer, source, node] += rate * delta[layer, node] * sent
+
+
+@compiled
+def list_senders(shape: Shape, layer: int, signals: Signals) -> None:
+    """An activation of 0 adds nothing to any sum, so the loops visit only the other nodes."""
+    count = 0
+    for node in range(shape.sizes[layer]):
+        signals.senders[layer, count] = node
+        count += signals.activation[layer, node] != 0  # an `if` would often be mispredicted
+    signals.sender_count[layer] = count
+
+
+@compiled
+def _other_deltas(shape: Shape, loss: int, signals: Signals) -> None:
+    activation, error, delta = signals.activation, signals.error, signals.delta
+    last = len(shape.sizes) - 1
+    shared_error = 0.0
+    for node in range(shape.sizes[last]):
+        shared_error += error[last, node] * activation[last, node]
+    for node in range(shape.sizes[last]):
+        if loss == CROSS_ENTROPY:  # its logarithm cancels the slope
+            delta[last, node] = error[last, node]
+        else:  # one of softmax's shares can only rise as the others fall
+            delta[last, node] = (error[last, node] - shared_error) * activation[last, node]

@@ -1,64 +1,91 @@
-"""Training and scoring for notebooks and scripts: checked arguments in, a new network out."""
+"""The training loop."""
 
-from typing import Protocol
+import math
+from typing import NamedTuple
 
-from fnn.core.checks import check_choice, check_number, check_whole
-from fnn.core.epochs import Rows, score, train_epochs
-from fnn.core.losses import LOSSES, losses_for
-from fnn.core.network import Network
-from fnn.core.optimisers import OPTIMISERS, Rule, blank_memory
+import numpy as np
+
+from fnn.core.checks import Floats, Rows
+from fnn.core.compiled import compiled, entry_point
+from fnn.core.exponential import power
+from fnn.core.layers import Shape, Signals, Weights, blank_signals, blank_weights, laid_out
+from fnn.core.optimisers import (
+    ADAM,
+    ADAM_MEAN_DECAY,
+    ADAM_SQUARE_DECAY,
+    SGD,
+    Rule,
+    follow_pushes,
+    settled,
+)
+from fnn.core.propagation import backward, forward, output_deltas, update
+
+RUNAWAY = 1e12  # a weight beyond this has diverged; below it every sum is still finite
 
 
-class Examples(Protocol):
+class Learner(NamedTuple):
+    """A network in training. The loops change its arrays in place."""
+
+    shape: Shape
+    rule: Rule
+    weights: Weights
+    pushes: Weights
+    memory: Floats  # the optimiser's, laid out as `weights.together`
+    signals: Signals  # of the last row
+
     @property
-    def rows(self) -> Rows: ...
+    def values(self) -> Floats:
+        return self.weights.together[self.shape.places]
+
+    @property
+    def remembered(self) -> Floats:
+        """The memory, in the order of `values`."""
+        return self.memory.take(self.shape.places, axis=1)
 
 
-def train(
-    network: Network,
-    data: Examples,
-    epochs: int = 1,
-    learning_rate: float = 0.5,
-    batch_size: int = 1,
-    momentum: float = 0.0,
-    *,
-    loss: str = "squared",
-    adam: bool = False,
-    l1: float = 0.0,
-    l2: float = 0.0,
-) -> Network:
-    """Present the rows in the order given, and descend the mean gradient of each batch."""
-    rows = _fitting_rows(network, data)
-    epochs = check_whole(epochs, "epochs", 0)
-    momentum = check_number(momentum, "momentum", 0, 1)
-    if adam and momentum:
-        raise ValueError("Adam has a momentum of its own: leave momentum at 0.")
-    optimiser = "momentum" if momentum else "sgd"
-    rule = Rule(
-        learning_rate=check_number(learning_rate, "learning_rate", 0),
-        batch_size=check_whole(batch_size, "batch_size", 1),
-        loss=LOSSES[check_choice(loss, "loss", losses_for(network.output_activation))],
-        optimiser=OPTIMISERS["adam" if adam else optimiser],
-        momentum=momentum,
-        l1=check_number(l1, "l1", 0),
-        l2=check_number(l2, "l2", 0),
-    )
-    weights = network.values.copy()
-    memory = blank_memory(rule, weights)
-    reached = train_epochs(network.wiring, weights, memory, rule, rows, 0, epochs)
-    if reached < epochs:
-        raise ValueError(f"Training diverged in epoch {reached + 1}: lower the learning_rate.")
-    return network.with_values(weights)
+def learner_for(shape: Shape, rule: Rule, values: Floats, remembered: Floats) -> Learner:
+    weights = laid_out(shape, values)
+    memory = np.zeros((len(remembered), len(weights.together)))
+    memory[:, shape.places] = remembered
+    return Learner(shape, rule, weights, blank_weights(shape.sizes), memory, blank_signals(shape))
 
 
-def mean_squared_error(network: Network, data: Examples) -> float:
-    """The mean of the squared differences, over rows and outputs."""
-    error, _ = score(network.wiring, network.values, _fitting_rows(network, data))
-    return error
+@compiled
+def learn(learner: Learner, rows: Rows, batch: range, changes: Weights, rate: float) -> None:
+    """Backprop for each row of a batch. What each asks of the weights is added to `changes`."""
+    shape, rule, weights, _, _, signals = learner
+    inputs, targets = rows
+    for row in batch:
+        forward(shape, weights, inputs, row, signals)
+        output_deltas(shape, rule.loss, targets, row, signals)
+        backward(shape, weights, signals)
+        update(shape, changes, rate, signals)
 
 
-def _fitting_rows(network: Network, data: Examples) -> Rows:
-    inputs, targets = data.rows
-    network.check_width(inputs, "inputs", 0)
-    network.check_width(targets, "targets", -1)
-    return inputs, targets
+@entry_point
+def train_epochs(learner: Learner, rows: Rows, start: int, end: int) -> int:
+    """Train from epoch `start` to `end`. Returns the last epoch that did not diverge."""
+    shape, rule, weights, pushes, memory, _ = learner
+    row_count = len(rows[0])
+    batches = math.ceil(row_count / rule.batch_size)
+    # Plain descent, a row at a time, has no pushes to gather: each row moves the weights itself.
+    at_once = rule.optimiser == SGD and rule.batch_size == 1 and rule.l1 == 0 and rule.l2 == 0
+    for epoch in range(start, end):
+        # Adam's running means start at 0. These shares of them are still missing.
+        mean_gap = power(ADAM_MEAN_DECAY, epoch * batches)
+        square_gap = power(ADAM_SQUARE_DECAY, epoch * batches)
+        if at_once:
+            learn(learner, rows, range(row_count), weights, rule.learning_rate)
+        for first in range(0, 0 if at_once else row_count, rule.batch_size):
+            batch = range(first, min(first + rule.batch_size, row_count))
+            learn(learner, rows, batch, pushes, 1 / len(batch))
+            rate = rule.learning_rate
+            if rule.optimiser == ADAM:
+                mean_gap = settled(mean_gap * ADAM_MEAN_DECAY)
+                square_gap = settled(square_gap * ADAM_SQUARE_DECAY)
+                rate *= math.sqrt(1 - square_gap) / (1 - mean_gap)
+            follow_pushes(shape, rule, rate, weights, pushes, memory)
+        for place in shape.places:
+            if not abs(weights.together[place]) < RUNAWAY:
+                return epoch
+    return end

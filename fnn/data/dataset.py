@@ -2,8 +2,7 @@
 
 from numpy.typing import ArrayLike
 
-from fnn.core.checks import Floats, finite_array
-from fnn.core.epochs import Rows
+from fnn.core.checks import Floats, InputError, Rows, finite_array
 
 
 class Dataset:
@@ -11,7 +10,7 @@ class Dataset:
         self._inputs = finite_array(inputs, "inputs", 2)
         self._targets = finite_array(targets, "targets", 2)
         if len(self._inputs) != len(self._targets):
-            raise ValueError(
+            raise InputError(
                 f"inputs has {len(self._inputs)} rows, but targets has {len(self._targets)}."
             )
 

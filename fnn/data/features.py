@@ -7,6 +7,13 @@ import numpy as np
 
 from fnn.core.checks import Floats
 
+DECIMALS = 10
+
+
+def same_everywhere(values: Floats) -> Floats:
+    """Rounded, because sines and logarithms differ in their last bit from machine to machine."""
+    return np.round(values, DECIMALS)
+
 
 class Feature(NamedTuple):
     label: str  # with {x} and {y} for the names of the two inputs
@@ -20,8 +27,12 @@ FEATURES = {
     "x2": Feature("{x}²", lambda x, y: x * x, "x * x"),
     "y2": Feature("{y}²", lambda x, y: y * y, "y * y"),
     "xy": Feature("{x}·{y}", lambda x, y: x * y, "x * y"),
-    "sin_x": Feature("sin {x}", lambda x, y: np.sin(x), "np.sin(x)"),
-    "sin_y": Feature("sin {y}", lambda x, y: np.sin(y), "np.sin(y)"),
+    "sin_x": Feature(
+        "sin {x}", lambda x, y: same_everywhere(np.sin(x)), f"np.sin(x).round({DECIMALS})"
+    ),
+    "sin_y": Feature(
+        "sin {y}", lambda x, y: same_everywhere(np.sin(y)), f"np.sin(y).round({DECIMALS})"
+    ),
 }
 PLAIN = ("x", "y")  # the inputs as they are, however many there are
 

@@ -9,10 +9,10 @@ from collections.abc import Callable
 import numpy as np
 from numpy.random import RandomState
 
-from fnn.core.checks import Floats
-from fnn.core.epochs import Rows
+from fnn.core.checks import Floats, Rows
 from fnn.data.published import PUBLISHED_ROWS
 from fnn.data.sources import Axis, Recipe, Source, truth_table
+from fnn.data.tasks import Classification, Regression, Task
 
 GAP = 0.05  # no point lies this close to a border between quadrants
 REACH = 6.0  # the open plane runs from -6 to 6, far enough for a sine to turn
@@ -47,10 +47,10 @@ def _corners(name: str, corners: dict[str, tuple[int, ...]], usual_rows: int) ->
         return np.clip(points + random.normal(0, noise / 3, points.shape), 0, 1), targets
 
     axes = tuple(Axis(letter, 0.0, 1.0, 0.5) for letter in "XYZ"[:width])
-    return Recipe(name, axes, tuple(corners), draw, usual_rows)
+    return Recipe(name, axes, Classification(tuple(corners)), draw, usual_rows)
 
 
-def _on_the_plane(name: str, shape: Callable[[RandomState, int], Rows], *outputs: str) -> Recipe:
+def _on_the_plane(name: str, shape: Callable[[RandomState, int], Rows], task: Task) -> Recipe:
     """Noise moves each point but leaves its target, so that classes come to overlap."""
 
     def draw(random: RandomState, rows: int, noise: float) -> Rows:
@@ -58,7 +58,11 @@ def _on_the_plane(name: str, shape: Callable[[RandomState, int], Rows], *outputs
         return np.clip(points + random.normal(0, 3 * noise, points.shape), -REACH, REACH), targets
 
     axes = (Axis("x", -REACH, REACH, 0.0), Axis("y", -REACH, REACH, 0.0))
-    return Recipe(name, axes, outputs, draw, classify=outputs != ("Value",), off_name="Other")
+    return Recipe(name, axes, task, draw)
+
+
+def _classes(*outputs: str) -> Classification:
+    return Classification(outputs, off_name="Other")
 
 
 def _alternating(rows: int) -> Floats:
@@ -122,13 +126,13 @@ DATASETS: dict[str, Source] = {
     "xor": _logic("XOR", [0, 1, 1, 0]),
     "quadrants": _corners("Quadrants", dict(QUADRANTS), 80),
     "octants": _corners("Octants", dict(OCTANTS), 400),
-    "circle": _on_the_plane("Circle", _circle, "Inside"),
-    "xor_clouds": _on_the_plane("XOR clouds", _xor_clouds, "Signs differ"),
-    "gaussians": _on_the_plane("Two Gaussians", _gaussians, "Upper cloud"),
-    "spiral": _on_the_plane("Spiral", _spiral, "Orange arm"),
-    "moons": _on_the_plane("Moons", _moons, "Upper moon"),
-    "blobs": _on_the_plane("Three blobs", _blobs, "Top", "Left", "Right"),
-    "plane": _on_the_plane("Plane (regression)", _plane, "Value"),
-    "hills": _on_the_plane("Gaussian hills (regression)", _hills, "Value"),
+    "circle": _on_the_plane("Circle", _circle, _classes("Inside")),
+    "xor_clouds": _on_the_plane("XOR clouds", _xor_clouds, _classes("Signs differ")),
+    "gaussians": _on_the_plane("Two Gaussians", _gaussians, _classes("Upper cloud")),
+    "spiral": _on_the_plane("Spiral", _spiral, _classes("Orange arm")),
+    "moons": _on_the_plane("Moons", _moons, _classes("Upper moon")),
+    "blobs": _on_the_plane("Three blobs", _blobs, _classes("Top", "Left", "Right")),
+    "plane": _on_the_plane("Plane (regression)", _plane, Regression(("Value",))),
+    "hills": _on_the_plane("Gaussian hills (regression)", _hills, Regression(("Value",))),
     **PUBLISHED_ROWS,
 }

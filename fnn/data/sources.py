@@ -4,16 +4,16 @@ import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import ClassVar, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.random import RandomState
 from numpy.typing import ArrayLike
 
-from fnn.core.checks import Floats, Integers, finite_array
-from fnn.core.epochs import Rows
+from fnn.core.checks import Floats, Integers, Rows, finite_array
 from fnn.data.tables import MAX_CLASSES, MAX_INPUT_NODES, MAX_ROWS, Choice, TableError, usable_rows
+from fnn.data.tasks import Classification, Regression, Task
 
 LARGEST_VALUE = 1e18
 
@@ -31,11 +31,10 @@ class Axis(NamedTuple):
 class Recipe:
     name: str
     axes: tuple[Axis, ...]
-    outputs: tuple[str, ...]
+    task: Task
     draw: Callable[[RandomState, int, float], Rows]  # (random, rows, noise)
     usual_rows: int = 500
-    classify: bool = True
-    off_name: str = "none"  # the class of a row in which no output is on
+    use: ClassVar = "draw"
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,17 +43,15 @@ class Table:
 
     name: str
     input_names: tuple[str, ...]
-    outputs: tuple[str, ...]
+    task: Task
     inputs: Floats = field(repr=False)
     targets: Floats = field(repr=False)
     use: Literal["split", "repeat", "whole"] = "split"
-    classify: bool = True
-    off_name: str = "none"
     uploaded: bool = False
     row_numbers: Integers | None = field(default=None, repr=False)  # in the table as read
 
     def __post_init__(self) -> None:
-        rows, width, outputs = len(self.inputs), len(self.input_names), len(self.outputs)
+        rows, width, outputs = len(self.inputs), len(self.input_names), len(self.task.outputs)
         if self.inputs.shape != (rows, width) or self.targets.shape != (rows, outputs):
             raise TableError(f"Each row needs {width} inputs and then {outputs} outputs.")
         if rows > MAX_ROWS or width > MAX_INPUT_NODES or outputs > MAX_CLASSES:
@@ -63,7 +60,7 @@ class Table:
                 f"and {MAX_CLASSES} outputs at most."
             )
         sizes = [*np.abs(self.inputs).max(axis=0), *np.abs(self.targets).max(axis=0)]
-        for name, size in zip(self.input_names + self.outputs, sizes, strict=True):
+        for name, size in zip(self.input_names + self.task.outputs, sizes, strict=True):
             if not size < LARGEST_VALUE:
                 raise TableError(f"“{name}” holds {size:g}; the limit is {LARGEST_VALUE:g}.")
 
@@ -75,7 +72,7 @@ class Table:
 
     @cached_property
     def fingerprint(self) -> str:
-        digest = hashlib.sha256(ascii((self.input_names, self.outputs, self.use)).encode())
+        digest = hashlib.sha256(ascii((self.input_names, self.task.outputs, self.use)).encode())
         digest.update(self.inputs.data)
         digest.update(self.targets.data)
         return digest.hexdigest()[:16]
@@ -111,8 +108,8 @@ def truth_table(
     cells = finite_array(rows, "rows", 2)
     return Table(
         name,
-        tuple(inputs),
-        tuple(outputs),
+        tuple(map(str, inputs)),
+        Classification(tuple(map(str, outputs))),
         cells[:, : len(inputs)].copy(),
         cells[:, len(inputs) :].copy(),
         use="repeat" if repeat else "whole",
@@ -129,22 +126,21 @@ def from_frame(name: str, frame: pd.DataFrame, choice: Choice, *, uploaded: bool
         if column not in numeric
         for value in sorted(rows[column].unique())
     ]
-    target, off_name = rows[choice.target], "none"
-    outputs, targets = [choice.target], target.to_frame().to_numpy()
+    target = rows[choice.target]
+    task: Task = Regression((choice.target,))
+    targets = target.to_frame().to_numpy()
     if choice.classify:
-        codes, classes = pd.factorize(target, sort=True)
-        outputs = [_class_name(choice.target, value) for value in classes]
-        targets = np.eye(len(classes))[codes]
+        codes, values = pd.factorize(target, sort=True)
+        classes = tuple(_class_name(choice.target, value) for value in values)
+        task, targets = Classification(classes), np.eye(len(classes))[codes]
         if len(classes) == 2:  # one output tells two classes apart
-            off_name, outputs, targets = outputs[0], outputs[1:], targets[:, 1:]
+            task, targets = Classification(classes[1:], off_name=classes[0]), targets[:, 1:]
     return Table(
         name,
         tuple(label for label, _ in columns),
-        tuple(outputs),
+        task,
         finite_array(np.column_stack([values for _, values in columns]), "inputs", 2),
         finite_array(targets, "targets", 2),
-        classify=choice.classify,
-        off_name=off_name,
         uploaded=uploaded,
         row_numbers=rows.index.to_numpy(np.int64) + 1,
     )

@@ -1,1 +1,4 @@
-"""Settings, runs, experiments, exercises and saved work: the app without its looks."""
+"""Runs, and all that can be done with them without a screen. Each folder uses those before it:
+
+settings, runs, play, exercises, saving, work.
+"""

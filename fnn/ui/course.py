@@ -1,86 +1,91 @@
 """The course's pages, as the list in the sidebar and as links to the previous and next."""
 
-import ast
-import re
-from functools import lru_cache
 from pathlib import Path
+from urllib.parse import quote
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from fnn.lab.exercises import KINDS
-from fnn.ui import state
-from fnn.views.text import plain
+from fnn.lab.saving.schema import Answer
+from fnn.lab.work.work import Mark
+from fnn.ui import streamlit_internals
+from fnn.ui.outlines import outline
+from fnn.ui.session import page, session
+from fnn.views.text import escape_markdown, table
 
-START_PAGE = "streamlit_app.py"
-
-
-def _parts(file: Path) -> tuple[float, str]:
-    """The number and the address of a page, read from its file's name as Streamlit reads them."""
-    number, name = re.findall(r"(\d*)[_ -]*(.*)", file.stem)[0]
-    return float(number or "inf"), re.sub(r"[_ ]+", "_", name) or number
+START_PAGE, MY_WORK = "streamlit_app.py", "My_Work"
 
 
 def page_name(file: Path) -> str:
-    return "Start" if file.name == START_PAGE else _parts(file)[1]
+    return "Start" if file.name == START_PAGE else streamlit_internals.number_and_address(file)[1]
 
 
 def page_files(start_page: Path) -> list[Path]:
     lessons = (start_page.parent / "pages").glob("*.py")
-    return [
-        start_page,
-        *sorted((f for f in lessons if not f.name.startswith((".", "__init__"))), key=_parts),
-    ]
+    visible = (file for file in lessons if not file.name.startswith((".", "__init__")))
+    return [start_page, *sorted(visible, key=streamlit_internals.number_and_address)]
+
+
+def files() -> dict[str, Path]:
+    """By address. A page that is run by itself has nowhere to link to."""
+    start_page = streamlit_internals.start_page()
+    pages = page_files(start_page) if start_page else []
+    return {page_name(file): file for file in pages} if len(pages) > 1 else {}
+
+
+def folder() -> Path:
+    beside = page().file.parent
+    return beside.parent if beside.name == "pages" else beside
+
+
+def address() -> str:
+    """Of this page, with no parameters."""
+    name = page().name
+    return f"{streamlit_internals.app_address([name, *files()])}/{quote(name) * (name != 'Start')}"
 
 
 def title(name: str) -> str:
-    return "Introduction" if name == "Start" else plain(name.replace("_", " "))
+    return "Introduction" if name == "Start" else escape_markdown(name.replace("_", " "))
 
 
-@lru_cache(maxsize=256)
-def _exercise_count(file: Path, edited_at: float) -> int:
-    try:
-        calls = [
-            node.func
-            for node in ast.walk(ast.parse(file.read_bytes()))
-            if isinstance(node, ast.Call)
-        ]
-    except SyntaxError:
-        return 0  # that page reports it; the others must still open
-    return sum(ast.unparse(call) in {f"lesson.{kind}" for kind in KINDS} for call in calls)
+def marks(name: str, file: Path) -> list[Mark]:
+    return [session().work.mark(name, exercise) for exercise in outline(file).exercises]
 
 
-def files() -> list[Path]:
-    context = get_script_run_ctx()
-    pages = page_files(Path(context.main_script_path).resolve()) if context else []
-    return pages if len(pages) > 1 else []  # a page that is run by itself has nowhere to link to
-
-
-def progress(file: Path) -> tuple[int, int]:
-    """How many of a page's exercises are done, and how many it has."""
-    total = _exercise_count(file, file.stat().st_mtime)
-    answers = state.work().answers.get(page_name(file), {})
-    return min(sum(answer.done for answer in answers.values()), total), total
+def left_over(name: str, file: Path | None) -> list[Answer]:
+    exercises, is_whole = outline(file) if file else ([], True)
+    return session().work.left_over(name, exercises) if is_whole else []
 
 
 def navigation() -> None:
-    pages = files()
+    pages, here = files(), page().name
+    answered = {name for name, _ in session().work.answers}
     with st.sidebar.container(key="lessons"):
-        for file in pages:
-            done, total = progress(file)
+        for name, file in pages.items():
+            found = marks(name, file) if name in answered else []
+            done, total = sum(mark.done for mark in found), len(found)
             badge = "" if not done else " ✓" if done == total else f" :small[{done}/{total}]"
-            st.page_link(file, label=title(page_name(file)) + badge, width="stretch")
+            st.page_link(file, label=title(name) + badge, width="stretch")
 
     # Written first, because a page has no closing call; the style sheet moves it to the end.
-    with st.container(key="onward", horizontal=True, horizontal_alignment="distribute"):
-        names = [page_name(file) for file in pages]
-        here = names.index(state.page().name) if state.page().name in names else -1
-        if here > 0:
-            st.page_link(
-                pages[here - 1],
-                label=f"Previous: {title(names[here - 1])}",
-                icon=":material/arrow_back:",
-            )
-        if 0 <= here < len(pages) - 1:
-            label, arrow = f"Next: {title(names[here + 1])}", ":material/arrow_forward:"
-            st.page_link(pages[here + 1], label=label, icon=arrow, icon_position="right")
+    with st.container(key="onward"):
+        if here in answered and here in pages and (answers := left_over(here, pages[here])):
+            rows = [
+                [escape_markdown(each.text), escape_markdown(each.response)] for each in answers
+            ]
+            with st.expander("Your answers to exercises that have changed or gone", key="answers"):
+                st.markdown(table(["Exercise as it was", "Your answer"], rows))
+        names = list(pages)
+        place = names.index(here) if here in pages else -1
+        with st.container(horizontal=True, horizontal_alignment="distribute"):
+            if place > 0:
+                before = names[place - 1]
+                st.page_link(
+                    pages[before], label=f"Previous: {title(before)}", icon=":material/arrow_back:"
+                )
+            if 0 <= place < len(names) - 1:
+                link_to(names[place + 1], f"Next: {title(names[place + 1])}")
+
+
+def link_to(name: str, label: str) -> None:
+    if file := files().get(name):
+        st.page_link(file, label=label, icon=":material/arrow_forward:", icon_position="right")

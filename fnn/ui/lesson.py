@@ -2,27 +2,34 @@
 
 import inspect
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import wraps
 from pathlib import Path
 from typing import Any, NoReturn, ParamSpec, TypeVar
 
 import streamlit as st
 
-from fnn.core.checks import check_choice
+from fnn.core.checks import InputError, check_choice, check_whole
 from fnn.data import sources
 from fnn.data.sources import Table
-from fnn.lab.run import Run
-from fnn.ui import backprop, course, exercises, keeper, opening, scripts, server, state
-from fnn.ui import closer_look as _closer_look
-from fnn.ui import compare as _compare
-from fnn.ui import controls as _controls
-from fnn.ui import figure as _figure
-from fnn.ui import many_starts as _many_starts
-from fnn.ui import my_work as _my_work
-from fnn.ui import own_table as _own_table
-from fnn.ui import tiny_network as _tiny_network
-from fnn.views.text import plain
+from fnn.lab.runs.run import Run
+from fnn.lab.runs.setups import checked_setup
+from fnn.ui import course, opening, scripts, server
+from fnn.ui.figure import controls as _controls
+from fnn.ui.figure import layout
+from fnn.ui.panels import backprop, claims, exercises
+from fnn.ui.panels import closer_look as _closer_look
+from fnn.ui.panels import compare as _compare
+from fnn.ui.panels import many_starts as _many_starts
+from fnn.ui.panels import my_work as _my_work
+from fnn.ui.panels import own_table as _own_table
+from fnn.ui.panels import tiny_network as _tiny_network
+from fnn.ui.session import Page, page_work, session
+from fnn.ui.session import page as _page
+from fnn.ui.storage import status
+from fnn.ui.storage.sync import sync
+from fnn.views.text import escape_markdown
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -44,17 +51,28 @@ def _public(function: Callable[Arguments, Result]) -> Callable[Arguments, Result
             _fail(f"lesson.{function.__name__}: {error}. It takes: {takes}.")
         try:
             return function(*args, **kwargs)
-        except ValueError as error:
+        except InputError as error:
             _fail(str(error))
 
     return call
 
 
 def _fail(message: str) -> NoReturn:
-    line = next(frame.lineno for frame in inspect.stack(0) if frame.filename != __file__)
-    st.session_state["fault"] = fault = f"Line {line}: {message}"
-    st.error(f"This lesson page has a mistake. {plain(fault)}")
+    caller = next(frame for frame in inspect.stack(0) if frame.filename != __file__)
+    page = session().page = session().page or Page("", Path(caller.filename))
+    page.mistake = f"Line {caller.lineno}: {message}"
+    st.error(f"This lesson page has a mistake. {escape_markdown(page.mistake)}")
     st.stop()
+    raise RuntimeError(page.mistake)  # with no browser, `st.stop` does nothing
+
+
+@contextmanager
+def _drawing() -> Iterator[None]:
+    """The page's arguments have been checked, so whatever is refused from here on is our bug."""
+    try:
+        yield
+    except InputError as error:
+        raise RuntimeError(f"fnn could not draw this run. {error}") from error
 
 
 def __getattr__(name: str) -> Any:
@@ -62,7 +80,7 @@ def __getattr__(name: str) -> Any:
         raise AttributeError(name)
     try:
         return check_choice(name, "A call to lesson", _CALLS)
-    except ValueError as error:
+    except InputError as error:
         _fail(str(error))
 
 
@@ -70,28 +88,30 @@ def start(title: str) -> None:
     """Every page's first call: the title, the lesson list, and links to the pages either side."""
     file = Path(sys._getframe(1).f_code.co_filename)
     st.set_page_config(f"{title} · fnn", scripts.ICON, "wide")
-    page = st.session_state["page"] = state.Page(course.page_name(file), file)
+    session().open_page(course.page_name(file), file)
     server.warm_up()
-    opening.arrive(page.name)
-    st.html(scripts.style())
-    keeper.keep_work()
-    st.title(title, anchor=False)
+    scripts.load()
+    sync()
+    with st.container(key="masthead", horizontal=True, vertical_alignment="center"):
+        st.title(title, anchor=False)
+        status.beside_title()
+    status.warnings()
     course.navigation()
 
 
 @_public
 def link(page: str, label: str) -> None:
     """A link to the page at this address, if the course has it."""
-    for file in course.files():
-        if course.page_name(file) == page:
-            st.page_link(file, label=label, icon=":material/arrow_forward:", icon_position="right")
+    course.link_to(page, label)
 
 
 @_public
-def simulation(controls: Sequence[str] = (), **settings: Any) -> Run:
+def simulation(
+    controls: Sequence[str] = (), views: Sequence[str] = layout.USUAL_VIEWS, **settings: Any
+) -> Run:
     """The usual lesson: `setup`, then `figure`, then `closer_look`."""
     setup(**settings)
-    run = figure(controls)
+    run = figure(controls, views)
     closer_look()
     return run
 
@@ -102,51 +122,70 @@ def setup(**settings: Any) -> Run:
     dataset = settings.get("dataset")
     if isinstance(dataset, Path) or (isinstance(dataset, str) and "." in dataset):
         settings["dataset"] = table(dataset)
-    return opening.open_bench(settings).run
+    return opening.open_run(checked_setup(settings)).run
 
 
 @_public
-def figure(controls: Sequence[str] = ()) -> Run:
-    """The graph, curves and map, with Start, Stop and the named controls in the sidebar."""
-    bench = state.bench()
-    state.page().controls = _controls.checked(controls)
-    _controls.sidebar(bench, state.page().controls)
-    _figure.figure(bench)
-    return bench.run
+def figure(controls: Sequence[str] = (), views: Sequence[str] = layout.USUAL_VIEWS) -> Run:
+    """The named views, live, with Start, Stop and the named controls in the sidebar."""
+    work = page_work()
+    _page().controls = _controls.checked(controls)
+    chosen = layout.chosen_views(work, views)
+    with _drawing():
+        layout.figure(work, chosen)
+    return work.run
 
 
 @_public
 def closer_look() -> None:
     """Panels that open on request: a worked step, test results, the numbers, and downloads."""
-    _closer_look.closer_look(state.bench())
+    work = page_work()
+    with _drawing():
+        _closer_look.closer_look(work)
 
 
 @_public
 def test_results() -> None:
     """The score of always guessing, and the confusion table or predicted against actual."""
-    with st.container(key="at-rest-results"):
-        _closer_look.test_results(state.bench().run)
+    run = page_work().run
+    with _drawing(), st.container(key="at-rest-results"):
+        _closer_look.test_results(run)
 
 
 @_public
 def compare() -> None:
     """Pin the run, and set the next one beside it."""
-    with st.container():
-        _compare.compare(state.bench())
+    work = page_work()
+    with _drawing(), st.container():
+        _compare.compare(work)
 
 
 @_public
 def many_starts(starts: int = 50, vary: str = "nothing") -> None:
     """Train the figure's settings from many seeds."""
-    _many_starts.many_starts(state.bench(), starts, vary)
+    _many_starts.many_starts(page_work(), starts, vary)
 
 
 @_public
-def walk_through() -> Run:
+def example(label: str, note: str = "", decimals: int = 4, **setup: Any) -> backprop.Example:
+    """A setup for `walk_through`, with a note to show under it and the decimals of its sums."""
+    _page().presets.append(checked_setup(setup))
+    return backprop.Example(label, note, check_whole(decimals, "decimals", 1, 12), setup)
+
+
+@_public
+def walk_through(examples: Sequence[backprop.Example] = ()) -> Run:
     """One step of backprop, phase by phase. It takes the place of `figure`."""
-    backprop.walk_through(state.bench())
-    _figure.finish(state.bench())
-    return state.bench().run
+    work = page_work()
+    if not isinstance(examples, list | tuple) or not all(
+        isinstance(e, backprop.Example) for e in examples
+    ):
+        raise InputError("examples must be a list of what lesson.example returns.")
+    for each in examples:
+        claims.settings_for(each.setup)
+    with _drawing():
+        backprop.walk_through(work, examples)
+    return work.run
 
 
 @_public
@@ -157,9 +196,7 @@ def table(
     classify: bool | None = None,
 ) -> Table:
     """A data set from a table beside the page. What is left out is worked out from the table."""
-    return _own_table.lesson_table(
-        state.page().file.parent / file, (target, tuple(inputs), classify)
-    )[2]
+    return _own_table.lesson_table(_page().file.parent / file, (target, tuple(inputs), classify))[2]
 
 
 @_public
@@ -170,16 +207,16 @@ def own_table(
     classify: bool | None = None,
 ) -> None:
     """Let the student upload a table, or choose other columns of the example."""
-    file = state.page().file.parent / example
-    _own_table.own_table(state.bench(), file, (target, tuple(inputs), classify))
+    file = _page().file.parent / example
+    _own_table.own_table(page_work(), file, (target, tuple(inputs), classify))
 
 
 truth_table = _public(sources.truth_table)
 tiny_network = _public(_tiny_network.tiny_network)
 source_code = _public(backprop.source_code)
 my_work = _public(_my_work.my_work)
-preset = _public(exercises.preset)
-claim = _public(exercises.claim)
+preset = _public(claims.preset)
+claim = _public(claims.claim)
 prediction = _public(exercises.prediction)
 question = _public(exercises.question)
 number = _public(exercises.number)

@@ -1,122 +1,68 @@
-"""Which run a page opens on: the lesson's own, a saved one or a link's."""
+"""Which run a page opens on: the student's own, a link's, or else the lesson's."""
 
-from dataclasses import dataclass, field
+from urllib.parse import urlencode
 
 import streamlit as st
 
-from fnn.data.sources import Table
-from fnn.lab import links, records
-from fnn.lab.bench import Bench
-from fnn.lab.setups import Setup, lesson_defaults, staged
-from fnn.ui import keeper, server, state
-from fnn.views.text import plain
+from fnn.lab.runs import links
+from fnn.lab.runs.run import Run
+from fnn.lab.runs.setups import Setup, lesson_defaults, staged
+from fnn.lab.saving.records import table_of
+from fnn.lab.work.page_work import PageWork
+from fnn.ui import server
+from fnn.ui.session import memory, page, session
+from fnn.views.text import escape_markdown
+
+MOST_LINKS_REMEMBERED = 50
 
 
-@dataclass
-class Visit:
-    """One stay on one page."""
-
-    page: str
-    link: dict[str, str] = field(default_factory=dict)  # that it was opened with
-    addresses: list[dict[str, str]] = field(default_factory=list)  # that have been dealt with
-    complaints: list[str] = field(default_factory=list)
-    edition: str = ""  # of the run that the complaints are about
-
-
-def arrive(page: str) -> Visit:
-    """Leaving a page stops its run."""
-    visit = state.kept("visit", Visit(page))
-    if visit.page != page:
-        if left := state.work().benches.get(visit.page):
-            left.stop()
-        st.session_state.pop("attention", None)
-        visit = st.session_state["visit"] = Visit(page)
-    return visit
-
-
-def open_bench(setup: Setup) -> Bench:
-    page, work = state.page(), state.work()
-    visit, defaults = arrive(page.name), lesson_defaults(setup)
+def open_run(setup: Setup) -> PageWork:
+    work, name = session().work, page().name
     server.wait_for_core()
-    if isinstance(defaults.dataset, Table):
-        work.tables[defaults.dataset.fingerprint] = defaults.dataset
-    if page.name not in work.benches:
-        work.benches[page.name] = Bench(defaults, staged(defaults, setup))
-    bench = work.benches[page.name]
-    if bench.defaults != defaults:  # the instructor has edited the page
-        bench.defaults, bench.lessons_run = defaults, staged(defaults, setup)
-        bench.displace(bench.lessons_run)
-    page.is_set_up = True
-
-    address = {name: value for name, value in st.query_params.items() if name in links.PARAMETERS}
-    # A rerun can carry an address that has since been rewritten, which is no new link.
-    if address and address not in visit.addresses:
-        visit.link = address
-        visit.addresses.append(address)
-        _follow(visit, bench)
-    if _wake_saved_run(page.name, bench) and visit.link:
-        if visit.link != links.settings_parameters(bench.run.settings, defaults):
-            _follow(visit, bench)
-        visit.link = {}
-    bench.catch_up()
-
-    wanted = links.settings_parameters(bench.run.settings, defaults)
-    if wanted != address:
-        visit.addresses = [*visit.addresses[-20:], wanted]
-        others = {name: value for name, value in st.query_params.items() if name not in address}
-        st.query_params.from_dict(others | wanted)
-    _report(visit, bench)
-    return bench
+    lessons_run = _lessons_run(setup, work.pages.get(name))
+    page().work = page_work = work.page(name, lessons_run)
+    page_work.follow_lesson(lessons_run)
+    work.wake_waiting_runs(name)
+    _follow_link(page_work)
+    page_work.playback.catch_up()
+    _report(page_work)
+    return page_work
 
 
-def _follow(visit: Visit, bench: Bench) -> None:
-    run, epoch, visit.complaints = links.open_link(visit.link, bench.defaults)
-    bench.displace(run, epoch)
-    visit.edition = bench.edition
+def _lessons_run(setup: Setup, page_work: PageWork | None) -> Run:
+    """The same object from rerun to rerun, until the instructor edits the page."""
+    remembered = memory()
+    if not (
+        page_work
+        and remembered.setup == repr(setup)
+        and page_work.defaults == lesson_defaults(setup)
+    ):
+        remembered.setup = repr(setup)
+        return staged(lesson_defaults(setup), setup)
+    return page_work.lessons_run
 
 
-def _wake_saved_run(page: str, bench: Bench) -> bool:
-    work = state.work()
-    for key in [key for key in work.waiting if key.partition("/")[0] == page]:
-        try:
-            runs = {
-                role: records.read_run_record(saved, work.tables)
-                for role, saved in work.waiting[key].items()
-            }
-        except records.MissingTableError as error:
-            if key == page:  # set it aside, so that new work on this page is kept too
-                work.waiting[f"{page}/{error.fingerprint}"] = work.waiting.pop(key)
-            continue
-        del work.waiting[key]
-        bench.pinned = runs.get("pinned")
-        run = runs["run"]
-        shown = keeper.keeper().shown.pop(page, run.epoch)
-        bench.displace(run, shown if shown > run.epoch else None)
-        return True
-    return False
+def _follow_link(page_work: PageWork) -> None:
+    """Once. The address is never rewritten, because that would add to the browser's history."""
+    copy = session().copy
+    given = {name: value for name, value in st.query_params.items() if name in links.PARAMETERS}
+    link = f"{page().name}?{urlencode(sorted(given.items()))}"[:500]
+    if not given or link in copy.links_seen:
+        return
+    copy.links_seen = (*copy.links_seen[-MOST_LINKS_REMEMBERED:], link)
+    run, epoch, memory().link_complaints = links.open_link(given, page_work.lessons_run)
+    page_work.open(run, epoch, remember=not page_work.is_untouched)
+    memory().link_run_id = page_work.playback.run_id
 
 
-def _report(visit: Visit, bench: Bench) -> None:
+def _report(page_work: PageWork) -> None:
     with st.container(key="reports"):
-        if visit.complaints and visit.edition == bench.edition:
-            reasons = " ".join(map(plain, visit.complaints[:5]))
+        if memory().link_complaints and memory().link_run_id == page_work.playback.run_id:
+            reasons = " ".join(map(escape_markdown, memory().link_complaints[:5]))
             st.warning(f"Part of the link was wrong, so the lesson's own value is used. {reasons}")
-        for key, saved in state.work().waiting.items():
-            if key.startswith(f"{visit.page}/"):
-                tables = [
-                    table["name"] for run in saved.values() if (table := records.table_of(run))
-                ]
-                st.info(
-                    f"A saved run is waiting for **{plain(tables[0])}**. "
-                    "Upload that table again and choose the same columns."
-                )
-        if earlier := bench.displaced:
-            with st.container(horizontal=True, vertical_alignment="center"):
-                st.markdown(f"This replaced your run at epoch {earlier.epoch:,}.", width="content")
-                st.button(
-                    "Bring it back",
-                    on_click=bench.open,
-                    args=(earlier,),
-                    size="small",
-                    help="Returns to that run.",
-                )
+        tables = filter(None, map(table_of, session().work.waiting.get(page().name, ())))
+        for name in dict.fromkeys(table.name for table in tables):
+            st.info(
+                f"A saved run is waiting for **{escape_markdown(name)}**. "
+                "Upload that table again and choose the same columns."
+            )

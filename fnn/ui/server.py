@@ -7,12 +7,12 @@ from functools import cache
 
 import pyarrow as pa
 import streamlit as st
-from starlette.formparsers import MultiPartParser
 
-from fnn.lab.run import Run
+from fnn.lab.runs.run import Run
+from fnn.lab.runs.worked_step import worked_step
 from fnn.lab.settings import Settings
-from fnn.lab.work import MAX_FILE_BYTES
-from fnn.lab.worked import worked_step
+from fnn.lab.work.files import MAX_FILE_BYTES
+from fnn.ui import streamlit_internals
 
 _M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8  # from glibc's malloc.h
 
@@ -31,11 +31,11 @@ def warm_up() -> Future[None]:
 
     def use_everything() -> None:
         run = Run.begin(Settings())
-        run.problem.classes_of(run.predict([[0, 0]]))
+        run.predict([[0, 0]])
         worked_step(run, [0])
 
     _return_freed_memory()
-    MultiPartParser.spool_max_size = 2 * MAX_FILE_BYTES  # or an upload over 1 MB touches the disk
+    streamlit_internals.keep_uploads_in_memory(2 * MAX_FILE_BYTES)
     return ThreadPoolExecutor(1).submit(use_everything)
 
 

@@ -1,1 +1,1 @@
-"""Values in; Graphviz, Altair, pictures and formulas out."""
+"""Values in; graphs, charts, pictures, formulas and the messages to the player out."""

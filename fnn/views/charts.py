@@ -1,23 +1,44 @@
 """What all charts share: a spec that Altair builds once, and named data that changes under it."""
 
-from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import altair as alt
+import numpy as np
 import pyarrow as pa
 
+from fnn.core.checks import Floats
+from fnn.views.marks import Columns
+
 Spec = dict[str, Any]
-Columns = Mapping[str, Any]
+
+
+class Scale(NamedTuple):
+    """One side of a chart."""
+
+    title: str | None  # only ever shown as text; None hides the axis
+    low: float
+    high: float
+    log: bool = False
+    format: str = ""  # of its labels, for d3-format
+    grid: bool = False
+
+    def straightened(self, values: Floats) -> Floats:
+        """Values on a scale along which equal steps are equally long."""
+        return np.log10(values.clip(self.low * 1e-3)) if self.log else values
 
 
 def over(data: str, name: str | None = None) -> alt.Chart:
-    """A chart of named data. The player finds its marks by the class `NAME_marks`."""
+    """A layer that draws named data. The player finds its marks by `name`."""
     return alt.Chart(alt.NamedData(data), name=name or data)
 
 
 def finished(*layers: Any) -> Spec:
     spec: Spec = alt.layer(*layers).to_dict(validate=False)
-    spec["config"] = {"axis": {"labelPadding": 4, "titlePadding": 4}}  # and not Altair's sizes
+    # Not Altair's sizes, nor a tooltip of raw columns on every mark.
+    spec["config"] = {
+        "axis": {"labelPadding": 4, "titlePadding": 4},
+        "mark": {"tooltip": None, "aria": False},
+    }
     return spec | {"padding": {"left": 1, "top": 3, "right": 8, "bottom": 1}}
 
 
@@ -25,12 +46,20 @@ def with_data(spec: Spec, **datasets: Columns) -> Spec:
     return spec | {"datasets": {name: pa.table(dict(data)) for name, data in datasets.items()}}
 
 
-def with_axes(spec: Spec, **axes: tuple[str | None, tuple[float, float]]) -> Spec:
-    """Set each axis's title and range on the first layer. A title is only ever shown as text."""
+def with_scales(spec: Spec, **scales: Scale | None) -> Spec:
+    """Set the first layer's x and y, which the others then share."""
     first, *others = spec["layer"]
     encoding = dict(first["encoding"])
-    for channel, (title, domain) in axes.items():
-        axis = {"title": title, "grid": False, "tickCount": 5} if title else None
-        scale = {"domain": list(domain), "nice": False, "zero": False}
-        encoding[channel] = encoding[channel] | {"axis": axis, "scale": scale}
+    for channel, scale in scales.items():
+        if scale is None:
+            del encoding[channel], encoding[f"{channel}2"]
+            continue
+        axis = {"title": scale.title, "grid": scale.grid, "tickCount": 5 if channel == "x" else 4}
+        axis |= {"format": scale.format, "minExtent": 34 * (channel == "y")} if scale.format else {}
+        axis |= {"tickMinStep": 1} if scale.format.endswith("d") else {}
+        domain = {"domain": [scale.low, scale.high], "nice": False, "zero": False}
+        encoding[channel] = encoding[channel] | {
+            "axis": axis if scale.title else None,
+            "scale": domain | {"type": "log" if scale.log else "linear"},
+        }
     return spec | {"layer": [first | {"encoding": encoding}, *others]}

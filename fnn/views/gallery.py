@@ -5,11 +5,12 @@ from functools import cache
 import altair as alt
 import numpy as np
 
-from fnn.lab.experiments import MAP_PIXELS, Start
-from fnn.lab.problem import Problem
+from fnn.core.reading import winners
+from fnn.lab.runs.experiments import MAP_PIXELS, Start
 from fnn.views import palette
 from fnn.views.charts import Spec, finished, over, with_data
-from fnn.views.curves import SMALLEST_ERROR, epoch_axis, error_axis
+from fnn.views.comparison import epoch_axis, error_axis
+from fnn.views.live.curves import SMALLEST_ERROR
 
 ACROSS, TILE = 10, 32
 _OUTCOMES = ["Succeeded", "Did not"]
@@ -20,7 +21,7 @@ def _curves_spec() -> Spec:
     legend = alt.Legend(orient="top", title=None, symbolType="stroke", symbolOpacity=1)
     return finished(
         over("curves")
-        .mark_line(strokeWidth=1, opacity=0.55, aria=False)
+        .mark_line(strokeWidth=1, opacity=0.55)
         .encode(
             epoch_axis(),
             error_axis(log=False),
@@ -45,7 +46,7 @@ def all_curves(starts: list[Start], bar: float) -> Spec:
         _curves_spec(),
         curves={
             "epoch": np.concatenate([start.curve.epochs for start in starts]).astype(np.int32),
-            "error": np.concatenate([start.curve.scores[:, 0] for start in starts]).clip(
+            "error": np.concatenate([start.curve.training_error for start in starts]).clip(
                 SMALLEST_ERROR
             ),
             "seed": np.repeat([start.settings.seed for start in starts], lengths).astype(np.int32),
@@ -64,12 +65,12 @@ def _maps_spec() -> Spec:
     ]
     return finished(
         over("maps")
-        .mark_image(width=TILE - 3, height=TILE - 3, cursor="pointer", aria=False)
+        .mark_image(width=TILE - 3, height=TILE - 3, cursor="pointer")
         .encode(url="url:N", tooltip=tips, **place)
         .add_params(pick),
         over("maps", "crosses")
         .transform_filter(alt.datum.failed)
-        .mark_text(text="✕", fontSize=15, fontWeight=700, color=palette.INK, aria=False)
+        .mark_text(text="✕", fontSize=15, fontWeight=700, color=palette.INK)
         .encode(**place),
     )
 
@@ -77,8 +78,8 @@ def _maps_spec() -> Spec:
 def _picture(start: Start) -> str:
     outputs = start.outputs
     if outputs.shape[1] > 1:
-        shades = palette.class_shades(Problem.classes_of(outputs), outputs.shape[1])
-    elif start.settings.source.classify:
+        shades = palette.class_shades(winners(outputs), outputs.shape[1])
+    elif start.settings.source.task.classes:
         shades = palette.shades(outputs, 0, 1)
     else:
         shades = palette.shades(outputs - outputs.min(), 0, float(np.ptp(outputs)) + 1e-12)
@@ -100,7 +101,7 @@ def final_maps(starts: list[Start], bar: float) -> Spec:
             "x": (across + 0.5) * TILE,
             "y": (down + 0.5) * TILE,
             "seed": np.array([start.settings.seed for start in starts], np.int32),
-            "error": [float(start.curve.scores[-1, 0]) for start in starts],
+            "error": [float(start.curve.training_error[-1]) for start in starts],
             "failed": [start.quality < bar for start in starts],
         },
     )

@@ -10,7 +10,8 @@ from PIL import Image
 
 from fnn.core.checks import Floats
 from fnn.core.network import Node
-from fnn.lab.run import Run
+from fnn.data.tasks import NO_CLASS
+from fnn.lab.runs.run import Run
 
 Shades = NDArray[np.uint8]  # indices into COLOURS
 
@@ -49,11 +50,10 @@ _INKS = [
 ]
 # Eight shapes against nine colours, so that no two of twenty classes look the same.
 MARKERS = [Marker(_INKS[n % 9], *list(_SHAPES.items())[n % 8]) for n in range(20)]
-NO_CLASS = Marker("#737b86", "circle", "●")
 
 
 def marker(label: int) -> Marker:
-    return MARKERS[label] if label >= 0 else NO_CLASS
+    return Marker("#737b86", "circle", "●") if label == NO_CLASS else MARKERS[label]
 
 
 def _diverging(places: Floats, middle: tuple[int, int, int]) -> list[str]:
@@ -111,30 +111,18 @@ def link_styles(weights: Floats) -> Shades:
     return np.floor(100 + weights * (100 / FULL_WIDTH)).clip(0, 199).astype(np.uint8)
 
 
-_RANGES: dict[str, tuple[float, float]] = {
-    "sigmoid": (0, 1),
-    "softmax": (0, 1),
-    "tanh": (-1, 1),
-    "linear": (-3, 3),
-}
-
-
-def _spans(values: Floats) -> list[tuple[float, float]]:
-    """The range of each column, widened if the column is constant."""
-    ends = zip(values.min(axis=0).tolist(), values.max(axis=0).tolist(), strict=True)
-    return [(low, high if high > low else low + 1 + abs(low)) for low, high in ends]
-
-
 def node_ranges(run: Run) -> dict[Node, tuple[float, float]]:
     """The activations that each node shows as full blue and full orange."""
     problem, network = run.problem, run.first
-    inputs = _spans(problem.training.inputs[:1000])
+    fed = problem.training.inputs[:1000]
+    lows, highs = fed.min(axis=0), fed.max(axis=0)
     if all((axis.low, axis.high) == (0, 1) for axis in problem.source.axes):
-        inputs = [(min(low, 0), max(high, 1)) for low, high in inputs]
-    hidden = [_RANGES.get(network.activation, (0, 3))] * len(network.hidden_nodes)
-    if problem.source.classify:
-        outputs = [_RANGES["tanh" if network.output_activation == "tanh" else "sigmoid"]]
-    else:
-        outputs = _spans(problem.training.targets) if problem.use == "split" else [(-1, 1)]
-    outputs = outputs[:1] * network.sizes[-1]
-    return dict(zip(network.nodes, inputs + hidden + outputs, strict=True))
+        lows, highs = lows.clip(max=0), highs.clip(min=1)
+    inputs = list(zip(lows.tolist(), highs.tolist(), strict=True))
+    hidden = [network.activation_of(layer).colours for layer, _ in network.hidden_nodes]
+    low, high = problem.target_scaling.apply(np.array(problem.output_range)[:, np.newaxis])[:, 0]
+    ranges = [*inputs, *hidden, *[(float(low), float(high))] * network.sizes[-1]]
+    return {
+        node: (low, high if high > low else low + 1 + abs(low))  # a constant needs some width
+        for node, (low, high) in zip(network.nodes, ranges, strict=True)
+    }

@@ -1,52 +1,64 @@
-"""How a run is doing, row by row: as tables, as a chart, and in one sentence."""
+"""How a run is doing, row by row: as tables and as a chart."""
 
 from functools import cache
 
 import numpy as np
 
 from fnn.core.network import Link
-from fnn.core.wiring import BIAS
-from fnn.lab.focus import MOST_POINTS, Focus, drawn_rows, grid
-from fnn.lab.names import node_names
-from fnn.lab.run import Run
-from fnn.views.charts import Spec, finished, over, with_axes, with_data
-from fnn.views.frames import readout, readout_labels
+from fnn.core.reading import winners
+from fnn.data.spelling import amount, error_text, fixed
+from fnn.lab.play.selection import MOST_POINTS, Selection, drawn_rows
+from fnn.lab.runs.names import node_names
+from fnn.lab.runs.run import Run
+from fnn.views.charts import Scale, Spec, finished, over, with_data, with_scales
 from fnn.views.palette import TEST
-from fnn.views.text import amount, fixed, plain, table
+from fnn.views.readout import readout
+from fnn.views.text import escape_markdown, table
 
 LONGEST_TRUTH_TABLE = 16
 
 
-def description(run: Run) -> str:
-    _, *scores = zip(readout_labels(run), readout(run, run.epoch, run.scores), strict=True)
-    shape = "-".join(map(str, run.first.sizes))
-    said = ", ".join(f"{label.lower()} {value}" for label, value in scores)
-    return f"A {shape} network at epoch {run.epoch:,}: {said}."
-
-
-def truth_table(run: Run) -> str:
-    problem, source = run.problem, run.problem.source
+def truth_table(run: Run, *, with_errors: bool = False) -> str:
+    """`with_errors` adds all that is needed to work the readout's errors out with a pencil."""
+    problem = run.problem
     rows = drawn_rows(problem, np.arange(problem.drawn))[:LONGEST_TRUTH_TABLE]
-    outputs = run.predict(problem.inputs[rows])
+    inputs, targets = problem.inputs[rows], problem.targets[rows]
+    outputs = run.predict(inputs)
     right = problem.are_right(outputs, rows)
+    header = [*(escape_markdown(axis.name) for axis in problem.source.axes), "Target", "Output"]
     lines = [
         [
-            *map(amount, problem.inputs[row].tolist()),
-            ", ".join(map(amount, problem.targets[row].tolist())),
-            ", ".join(fixed(value, 2) for value in output) + (" ✓" if ok else " ✗"),
+            *map(amount, inputs[n].tolist()),
+            ", ".join(map(amount, targets[n].tolist())),
+            ", ".join(map(_off_the_fence, outputs[n])) + (" ✓" if right[n] else " ✗"),
         ]
-        for row, output, ok in zip(rows, outputs, right, strict=True)
+        for n in range(len(rows))
     ]
-    return table([*(plain(axis.name) for axis in source.axes), "Target", "Output"], lines)
+    if not with_errors:
+        return table(header, lines)
+    errors = np.mean(((targets - outputs) / problem.target_scaling.spread) ** 2, axis=1)
+    splits = problem.inputs[problem.training_rows], problem.inputs[problem.test_rows]
+    for line, error, row in zip(lines, errors, inputs, strict=True):
+        counts = (str((split == row).all(axis=1).sum()) for split in splits)
+        line += [error_text(error), " / ".join(counts)]
+    note = (
+        f"The mean of these {len(rows)} squared errors is **{error_text(errors.mean())}**. The "
+        "training and test errors count each row as often as they have copies of it."
+    )
+    return f"{table([*header, 'Error²', 'Copies'], lines)}\n\n:small[{note}]"
+
+
+def _off_the_fence(output: float) -> str:
+    """Only an output that is truly undecided shows as 0.50."""
+    decimals = next((n for n in range(2, 9) if round(output, n) != 0.5), 2)
+    return fixed(output, decimals)
 
 
 def confusion(run: Run) -> str:
     problem = run.problem
-    count, rows = len(problem.source.outputs), problem.test_rows
-    labels = range(-1, 1) if count == 1 else range(count)
-    actual = problem.classes_of(problem.targets[rows])
-    predicted = problem.classes_of(run.predict(problem.inputs[rows]))
-    names = [plain(problem.class_name(label)) for label in labels]
+    rows, labels = problem.test_rows, sorted(problem.task.classes)
+    actual, predicted = winners(problem.targets[rows]), winners(run.predict(problem.inputs[rows]))
+    names = [escape_markdown(problem.task.classes[label]) for label in labels]
     lines = []
     for name, truth in zip(names, labels, strict=True):
         counts = [int(np.sum((actual == truth) & (predicted == label))) for label in labels]
@@ -66,11 +78,9 @@ def confusion(run: Run) -> str:
 def _scatter_spec() -> Spec:
     return finished(
         over("rows")
-        .mark_circle(color=TEST, opacity=0.6, aria=False)
+        .mark_circle(color=TEST, opacity=0.6)
         .encode(x="actual:Q", y="predicted:Q", tooltip=["actual:Q", "predicted:Q"]),
-        over("perfect")
-        .mark_line(color="#868e96", strokeDash=[4, 3], aria=False)
-        .encode(x="at:Q", y="at:Q"),
+        over("perfect").mark_line(color="#868e96", strokeDash=[4, 3]).encode(x="at:Q", y="at:Q"),
     )
 
 
@@ -79,9 +89,11 @@ def predicted_against_actual(run: Run) -> Spec:
     rows = problem.test_rows[:MOST_POINTS]
     actual, predicted = problem.targets[rows, 0], run.predict(problem.inputs[rows])[:, 0].copy()
     span = (float(min(actual.min(), predicted.min())), float(max(actual.max(), predicted.max())))
-    name = problem.source.outputs[0]
+    name = problem.task.outputs[0]
     return with_data(
-        with_axes(_scatter_spec(), x=(f"Actual {name}", span), y=(f"Predicted {name}", span)),
+        with_scales(
+            _scatter_spec(), x=Scale(f"Actual {name}", *span), y=Scale(f"Predicted {name}", *span)
+        ),
         rows={"actual": actual, "predicted": predicted},
         perfect={"at": span},
     )
@@ -92,24 +104,26 @@ def weight_tables(run: Run) -> list[str]:
     tables = []
     for layer in range(1, len(network.sizes)):
         nodes = range(network.sizes[layer])
-        sources = range(BIAS if network.wiring.has_bias[layer] else 0, network.sizes[layer - 1])
+        sources = [link.source for link in network.links_into((layer, 0))]
         lines = [
             [
-                "Bias" if source == BIAS else plain(names[layer - 1, source]),
+                "Bias" if source is None else escape_markdown(names[layer - 1, source]),
                 *(fixed(network.weight(Link(layer, source, node)), 4) for node in nodes),
             ]
             for source in sources
         ]
         tables.append(
-            table(["From ↓, to →", *(plain(names[layer, node]) for node in nodes)], lines)
+            table(["From ↓, to →", *(escape_markdown(names[layer, node]) for node in nodes)], lines)
         )
     return tables
 
 
-def map_table(run: Run, focus: Focus, size: int = 5) -> str:
-    points = grid(run.problem, focus, size)
-    values = run.network.activations(run.problem.encode(points), [focus.node]).reshape(size, size)
-    x, y = focus.axes[0], focus.axes[-1]
+def map_table(run: Run, selection: Selection, size: int = 5) -> str:
+    points = run.problem.grid(size, selection.axes, selection.position)
+    values = run.network.activations(run.problem.encode(points), [selection.node]).reshape(
+        size, size
+    )
+    x, y = selection.axes[0], selection.axes[-1]
     axes = run.problem.source.axes
     lines = [
         [
@@ -118,13 +132,13 @@ def map_table(run: Run, focus: Focus, size: int = 5) -> str:
         ]
         for row in range(size if x != y else 1)
     ]
-    corner = f"{plain(axes[y].name)} ↓, " * (x != y) + f"{plain(axes[x].name)} →"
+    corner = (
+        f"{escape_markdown(axes[y].name)} ↓, " * (x != y) + f"{escape_markdown(axes[x].name)} →"
+    )
     return table([corner, *map(amount, points[:size, x].tolist())], lines)
 
 
 def history_table(run: Run) -> str:
-    past = run.curve.until(run.epoch).thinned(12)
-    scores = zip(past.epochs.tolist(), past.scores.tolist(), strict=True)
-    return table(
-        readout_labels(run), [readout(run, epoch, type(run.scores)(*row)) for epoch, row in scores]
-    )
+    past = run.past.thinned(12)
+    rows = [readout(run, epoch, past.row(n)) for n, epoch in enumerate(past.epochs.tolist())]
+    return table(list(rows[0]), [list(row.values()) for row in rows])

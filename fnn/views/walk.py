@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from fnn.core.activations import ACTIVATIONS
 from fnn.core.network import Link, Network, Node
-from fnn.core.wiring import BIAS
-from fnn.lab.worked import WorkedStep
-from fnn.views.text import fixed, plain, table
+from fnn.data.spelling import fixed
+from fnn.lab.runs.worked_step import WorkedRow, WorkedStep
+from fnn.views.text import escape_markdown, table
 from fnn.views.wording import Wording
 
 
@@ -28,10 +29,6 @@ def phases(step: WorkedStep, words: Wording, row: int) -> list[Phase]:
     ]
 
 
-def _layer(network: Network, layer: int) -> list[Node]:
-    return [(layer, index) for index in range(network.sizes[layer])]
-
-
 def _layer_name(network: Network, layer: int) -> str:
     if layer == len(network.sizes) - 1:
         return "the output"
@@ -39,18 +36,16 @@ def _layer_name(network: Network, layer: int) -> str:
 
 
 def _weights_into(network: Network, layer: int, biases: bool) -> dict[Link, str]:
-    links = [
-        link for link in network.links if link.layer == layer and (biases or link.source != BIAS)
-    ]
+    links = [link for link in network.links if link.layer == layer and (biases or link.sender)]
     return {link: fixed(network.weight(link), 2) for link in links}
 
 
 def _forward(step: WorkedStep, words: Wording, row: int) -> Iterator[Phase]:
     network = step.before
     for layer in range(1, len(network.sizes)):
-        nodes = _layer(network, layer)
+        nodes = network.layer(layer)
         lead = "Each node adds up weight × activation over the links into it"
-        lead += ", starting from its bias." if network.wiring.has_bias[layer] else "."
+        lead += ", starting from its bias." if network.shape.has_bias[layer] else "."
         sums = [words.equation(node, step.rows[row].signals) for node in nodes]
         yield Phase(
             f"Forward to {_layer_name(network, layer)}",
@@ -63,7 +58,7 @@ def _forward(step: WorkedStep, words: Wording, row: int) -> Iterator[Phase]:
 
 def _error_table(step: WorkedStep, words: Wording, row: int, with_delta: bool) -> str:
     network, lines = step.before, []
-    for index, (targets, signals, _) in enumerate(step.rows):
+    for index, (targets, signals) in enumerate(step.rows):
         for node in network.output_nodes:
             values = [
                 targets[node[1]],
@@ -79,7 +74,7 @@ def _error_table(step: WorkedStep, words: Wording, row: int, with_delta: bool) -
             )
             lines.append([label, *cells])
     is_plain = step.settings.loss == "squared" and network.output_activation != "softmax"
-    last = f"Error × {network.output_activation}′" if is_plain else "Delta"
+    last = f"Error × {ACTIVATIONS[network.output_activation].label}′" if is_plain else "Delta"
     return table(["For", "Expected", "Actual", "Error", last][: 4 + with_delta], lines)
 
 
@@ -98,7 +93,7 @@ def _output_deltas(step: WorkedStep, words: Wording, row: int) -> Phase:
     else:
         lead = (
             "The correction, called **delta**, is the error times the slope of the activation "
-            f"function there, written {network.output_activation}′."
+            f"function there, written {ACTIVATIONS[network.output_activation].label}′."
         )
         sums = [
             f"{words.name(node)}: {words.delta(node, step.rows[row].signals)}"
@@ -115,7 +110,7 @@ def _backward(step: WorkedStep, words: Wording, row: int) -> Iterator[Phase]:
         "weight × delta along each link out of it."
     )
     for layer in range(len(network.sizes) - 2, 0, -1):
-        nodes = _layer(network, layer)
+        nodes = network.layer(layer)
         sums = [
             f"{words.name(node)}  \n{words.share(node, signals)}  \n{words.delta(node, signals)}"
             for node in nodes
@@ -129,12 +124,15 @@ def _backward(step: WorkedStep, words: Wording, row: int) -> Iterator[Phase]:
         )
 
 
+def _sent(row: WorkedRow, link: Link) -> float:
+    return float(row.signals.activation[link.sender]) if link.sender else 1.0
+
+
 def _push(step: WorkedStep, words: Wording, link: Link) -> str:
     if len(step.rows) > 1:
-        return words.sum(-row.gradient[step.before.position(link)] for row in step.rows)
-    signals = step.rows[0].signals
-    activation = 1 if link.source == BIAS else signals.activation[link.layer - 1, link.source]
-    return f"{words.factor(activation)} × {words.factor(signals.delta[link.layer, link.node])}"
+        return words.sum(_sent(row, link) * row.signals.delta[link.receiver] for row in step.rows)
+    (row,) = step.rows
+    return f"{words.factor(_sent(row, link))} × {words.factor(row.signals.delta[link.receiver])}"
 
 
 def _update(step: WorkedStep, words: Wording) -> Phase:
@@ -150,14 +148,14 @@ def _update(step: WorkedStep, words: Wording) -> Phase:
 
     lines, arrows, gains = [], {}, dict.fromkeys(network.nodes[network.sizes[0] :], 0.0)
     for link in network.links:
-        receiver, old, new = (link.layer, link.node), network.weight(link), step.after.weight(link)
-        sender = "bias" if link.source == BIAS else plain(words.names[link.layer - 1, link.source])
+        receiver, old, new = link.receiver, network.weight(link), step.after.weight(link)
+        sender = escape_markdown(words.names[link.sender]) if link.sender else "bias"
         arrows[link] = "▲" if new > old else "▼" if new < old else "="
         gains[receiver] += abs(new) - abs(old)
         push = _push(step, words, link)
         lines.append(
             [
-                words.tinted(receiver, f"{sender} → {plain(words.names[receiver])}"),
+                words.tinted(receiver, f"{sender} → {escape_markdown(words.names[receiver])}"),
                 words.number(old),
                 f"{rate} × ({push})" if is_plain and rate != "1" else push,
                 f"{words.number(new - old)} {arrows[link]}",
@@ -175,7 +173,7 @@ def _update(step: WorkedStep, words: Wording) -> Phase:
 def row_errors(step: WorkedStep, labels: list[str]) -> str:
     outputs = step.before.sizes[-1]
     lines = []
-    for label, (targets, signals, _) in zip(labels, step.rows, strict=True):
+    for label, (targets, signals) in zip(labels, step.rows, strict=True):
         columns = targets, signals.activation[-1, :outputs], signals.error[-1, :outputs]
         lines.append([label, *(", ".join(fixed(v, 4) for v in values) for values in columns)])
     return table(["Row", "Expected", "Actual", "Error"], lines)

@@ -1,16 +1,15 @@
 """One node's sums, written out with the numbers that the core recorded."""
 
+import math
 from collections.abc import Iterable
 
-from fnn.core.activations import LEAK
+from fnn.core.layers import Signals
 from fnn.core.network import Link, Network, Node
-from fnn.core.wiring import BIAS, Signals
-from fnn.lab.names import Names
-from fnn.views.text import fixed, plain
+from fnn.data.spelling import fixed
+from fnn.lab.runs.names import Names
+from fnn.views.text import escape_markdown
 
 NODE_COLOURS = {"violet": "#9d4edd", "green": "#2b9348", "red": "#e5484d", "blue": "#2f7fe0"}
-_FUNCTIONS = {"relu": "ReLU", "leaky_relu": "leaky ReLU"}
-_SLOPES = {"sigmoid": "{a} × (1 − {a})", "tanh": "(1 − {a} × {a})", "linear": "1"}
 
 
 class Wording:
@@ -27,12 +26,17 @@ class Wording:
         return f":{self.colours[node]}[{markdown}]" if node in self.colours else markdown
 
     def name(self, node: Node) -> str:
-        return self.tinted(node, f"**{plain(self.names[node])}**")
+        return self.tinted(node, f"**{escape_markdown(self.names[node])}**")
 
     def number(self, value: float) -> str:
         """A value that is exact in two decimals or fewer, such as 1 or 0.25, gets no more."""
         exact = [places for places in range(3) if round(value, places) == value]
-        return fixed(value, min([*exact, self.decimals]))
+        return fixed(value, min([*exact, self._decimals_for(value)]))
+
+    def _decimals_for(self, value: float) -> int:
+        """A small value keeps three figures, so that it can still be checked."""
+        needed = 2 - math.floor(math.log10(abs(value))) if value else 0
+        return min(max(self.decimals, needed), self.decimals + 2)
 
     def factor(self, value: float) -> str:
         text = self.number(value)
@@ -42,11 +46,7 @@ class Wording:
         return " + ".join(map(self.number, values)).replace("+ −", "− ")
 
     def weight(self, link: Link) -> str:
-        return self.tinted((link.layer, link.node), self.factor(self.network.weight(link)))
-
-    def _function(self, layer: int) -> str:
-        last = layer == len(self.network.sizes) - 1
-        return self.network.output_activation if last else self.network.activation
+        return self.tinted(link.receiver, self.factor(self.network.weight(link)))
 
     def equation(self, node: Node, signals: Signals) -> str:
         """A node's total input and activation."""
@@ -59,16 +59,16 @@ class Wording:
             f"{self.weight(Link(layer, source, index))} × {self.factor(value)}"
             for source, value in enumerate(before)
         ]
-        if self.network.wiring.has_bias[layer]:
-            terms.insert(0, self.weight(Link(layer, BIAS, index)))
-        total, function = self.number(signals.total[node]), self._function(layer)
-        squeezed = f"{_FUNCTIONS.get(function, function)}({total})"
-        if function == "sigmoid":
-            squeezed += f" = 1 / (1 + exp({self.number(-signals.total[node])}))"
-        elif function == "softmax":
-            totals = signals.total[layer, : self.network.sizes[layer]]
-            squeezed = f"exp({total}) / ({' + '.join(f'exp({self.number(t)})' for t in totals)})"
-        if not self.network.wiring.is_on[node]:
+        if self.network.shape.has_bias[layer]:
+            terms.insert(0, self.weight(Link(layer, None, index)))
+        total = self.number(signals.total[node])
+        totals = signals.total[layer, : self.network.sizes[layer]]
+        squeezed = self.network.activation_of(layer).function_words.format(
+            total=total,
+            minus_total=self.number(-signals.total[node]),
+            exps=" + ".join(f"exp({self.number(each)})" for each in totals),
+        )
+        if not self.network.shape.is_on[node]:
             squeezed = "switched off"
         lines = [
             self.name(node),
@@ -87,9 +87,10 @@ class Wording:
         return f"share = {' + '.join(terms)} = {self.number(signals.error[node])}"
 
     def delta(self, node: Node, signals: Signals) -> str:
-        function, activation = self._function(node[0]), signals.activation[node]
-        bent = "1" if activation > 0 else "0" if function == "relu" else f"{LEAK:g}"
-        slope = _SLOPES.get(function, bent).format(a=self.factor(activation))
-        slope = slope if self.network.wiring.is_on[node] else "0"
+        function, activation = self.network.activation_of(node[0]), signals.activation[node]
+        slope = function.slope_words.format(
+            activation=self.factor(activation), slope=self.factor(function.slope(activation))
+        )
+        slope = slope if self.network.shape.is_on[node] else "0"
         error, delta = self.factor(signals.error[node]), self.number(signals.delta[node])
         return f"delta = {error} × {slope} = **{delta}**"

@@ -2,16 +2,19 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from benchmarks.harness import ROOT, press, settle
-from fnn.ui.course import page_files, page_name
+from tests.support.courses import SHIPPED, pages_of
+from tests.support.harness import Server, press, settle
+from tests.support.looking import expect_epoch, play_past
 
-from .looking import expect_epoch, play_past
 
-ADDRESSES = ["", *map(page_name, page_files(ROOT / "streamlit_app.py")[1:])]
+@pytest.fixture(scope="module")
+def shipped(browser):
+    with Server(options=["--server.fileWatcherType=none"]) as running:
+        yield running
 
 
 def serious_faults(page):
-    found = Axe().run(page).response["violations"]
+    found = Axe().run(page, options={"resultTypes": ["violations"]}).response["violations"]
     return [
         (fault["id"], node["html"][:200], node["failureSummary"][-160:])
         for fault in found
@@ -20,9 +23,9 @@ def serious_faults(page):
     ]
 
 
-@pytest.mark.parametrize("address", ADDRESSES)
-def test_each_page_passes_axe_in_both_themes_and_fits_a_small_phone(open_page, address):
-    page = open_page(address)
+@pytest.mark.parametrize("address", pages_of(SHIPPED))
+def test_each_page_passes_axe_in_both_themes_and_fits_a_small_phone(open_page, shipped, address):
+    page = open_page(address * (address != "Start"), server=shipped)
     if address == "Many_Starts":
         press(page, "Run the starts")
         expect(page.get_by_text("of 100 succeeded")).to_have_count(3)
@@ -32,7 +35,7 @@ def test_each_page_passes_axe_in_both_themes_and_fits_a_small_phone(open_page, a
     page.mouse.move(700, 2)
     for theme in ("light", "dark"):
         page.emulate_media(color_scheme=theme)
-        page.wait_for_timeout(700)
+        expect(page.locator(".stApp")).to_have_css("color-scheme", theme)
         settle(page)
         assert serious_faults(page) == []
     for width in (683, 360):  # a laptop at 200% zoom, and a phone
@@ -104,3 +107,28 @@ def test_it_plays_and_keeps_work_inside_a_frame(open_page, server):
     reached = frame.inner_text("#fnn-epoch")
     frame.goto(frame.url)
     expect_epoch(frame, reached)
+
+
+def test_an_embedded_page_sends_the_student_to_its_own_tab_to_upload(open_page, server):
+    page = open_page("Your_Data?embed=true")
+    page.get_by_text("Use your own table").click()
+    expect(page.get_by_role("link", name="its own tab")).to_have_attribute(
+        "href", f"{server.url}/Your_Data"
+    )
+    expect(page.locator("input[type=file]")).to_have_count(0)
+
+
+WITHOUT_ITERATOR_HELPERS = """
+    const helped = Object.getPrototypeOf(Object.getPrototypeOf([].values()));
+    for (const name of Object.getOwnPropertyNames(helped)) delete helped[name];
+    delete globalThis.Iterator;
+"""
+
+
+def test_it_plays_in_a_browser_without_iterator_helpers(open_page):
+    """As on an iPhone before iOS 18.4."""
+    page = open_page("XOR", script=WITHOUT_ITERATOR_HELPERS)
+    assert page.evaluate("[].values().toArray") is None
+    press(page, "Start")
+    play_past(page, 3)
+    expect(page.locator(".map_marks .fnn-sheet")).to_be_attached()

@@ -6,11 +6,10 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.harness import LAPTOP, PHONE, Server, epoch, press, settle
 from fnn.core.network import Link
 from fnn.views import palette
-
-from .looking import (
+from tests.support.harness import LAPTOP, PHONE, Server, epoch, press, settle
+from tests.support.looking import (
     CURVES,
     MAP,
     POINTS,
@@ -109,7 +108,7 @@ def test_stop_rests_on_the_epoch_on_screen_and_everything_agrees(open_page, spee
     run = run_at(shown, **XOR)
     assert epoch(page) == shown
     last = page.eval_on_selector(".now_marks path", "mark => mark.__data__.datum")
-    assert (last["epoch"], last["Training"]) == (shown, run.scores.training_error)
+    assert (last["x"], last["y"]) == (shown, run.scores.training_error)
     style = palette.LINK_STYLES[palette.link_styles(np.array(run.network.weight(Link(1, 0, 1))))]
     expect(page.locator("#link-1-0-1 .fnn-link")).to_have_attribute("stroke", style.colour)
     expected = run.predict(np.array(PLACES) * 1.2 - 0.1)[:, 0]
@@ -161,7 +160,7 @@ def test_the_curves_have_a_tooltip_and_a_click_rewinds(open_page):
     page = open_page("XOR?epoch=50")
     page.mouse.move(*spot(page, CURVES, 0.2))
     expect(page.locator("#vg-tooltip-element")).to_contain_text(
-        re.compile(r"Epoch\s*10\s*Training")
+        re.compile(r"Epoch\s*10\s*Error\s*training")
     )
     page.mouse.click(*spot(page, CURVES, 0.2))
     expect_epoch(page, 10)
@@ -172,8 +171,8 @@ def test_the_curves_have_a_tooltip_and_a_click_rewinds(open_page):
     expect(page.locator(".fnn-value").nth(1)).to_have_text(f"{run_at(10, **XOR).scores[0]:.4f}")
 
 
-def test_a_deep_link_to_a_freshly_started_server(open_page):
-    with Server() as fresh:
+def test_a_deep_link_to_a_freshly_started_server(open_page, course):
+    with Server(course / "streamlit_app.py") as fresh:
         page = open_page("XOR?seed=4&hidden=4,2&epoch=7", server=fresh)
         expect_epoch(page, 7)
         expect(page.locator(".fnn-face")).to_have_count(9)
@@ -181,7 +180,7 @@ def test_a_deep_link_to_a_freshly_started_server(open_page):
 
 
 def test_a_link_that_takes_long_plays_to_its_epoch(open_page):
-    expect_epoch(open_page("XOR?epoch=15000"), 15000)
+    expect_epoch(open_page("XOR?epoch=12000"), 12000)
 
 
 def test_controls_and_pages_can_change_while_playing(open_page):
@@ -195,9 +194,9 @@ def test_controls_and_pages_can_change_while_playing(open_page):
     press(page, "Start")
     play_past(page, 10)
     page.get_by_role("slider", name="Learning rate").press("ArrowLeft")
-    expect(page.locator(".labels_marks text")).to_have_text("Learning rate 0.3")
+    expect(page.locator(".events_labels_marks text")).to_have_text("Learning rate 0.3")
     page.get_by_text("Show the hidden space").first.click()
-    expect(page.locator(".borders_marks line")).to_be_attached()
+    expect(page.locator(".borders_marks path")).to_be_attached()
     play_past(page, epoch(page) + 30)
     seen = page.evaluate("seen")
     assert seen == sorted(seen)
@@ -214,7 +213,7 @@ def test_controls_and_pages_can_change_while_playing(open_page):
     expect(page.locator("h1")).to_have_text("XOR")
     settle(page)
     assert epoch(page) >= left_at - 10
-    assert "learning_rate=0.3" in page.url
+    expect(page.locator(".events_labels_marks text")).to_have_text("Learning rate 0.3")
 
 
 def test_a_choice_made_while_playing_is_not_undone_by_a_late_message(open_page):
@@ -253,7 +252,7 @@ def test_the_pictures_survive_a_resize_and_a_change_of_theme(open_page, playing)
         lambda: page.emulate_media(color_scheme="dark"),
     ):
         change()
-        page.wait_for_timeout(1500)
+        page.wait_for_timeout(1200)
         assert activations_seen(page, MAP, PLACES) == pytest.approx(expected, abs=0.03)
         assert activations_seen(page, "#node-2-0 .fnn-face", PLACES) == pytest.approx(
             expected, abs=0.08
@@ -277,7 +276,7 @@ def test_on_a_laptop_all_is_in_view_and_nothing_jumps_greys_or_blanks(open_page,
                 const boxes = parts.map(p => document.querySelector(p).getBoundingClientRect());
                 const greyed = [...document.querySelectorAll('.stElementContainer')]
                     .some(element => getComputedStyle(element).opacity < 1);
-                const drawn = ['.node .fnn-sheet', '.map_marks > image', '.errors_marks']
+                const drawn = ['.node .fnn-sheet', '.map_marks .fnn-sheet', '.errors_marks']
                     .map(part => document.querySelectorAll(part).length);
                 looks.add(JSON.stringify([boxes, greyed, drawn]));
                 requestAnimationFrame(watch);
@@ -304,6 +303,8 @@ def test_on_a_phone_it_works_by_touch_without_the_sidebar(open_page):
     expect(page.locator("#fnn-announcement")).to_contain_text("Stopped")
     page.touchscreen.tap(*spot_on_link(page, "link-1-0-0"))
     expect(page.locator("#fnn-tip")).to_contain_text("X → Hidden 1")
+    page.locator(".stMain").evaluate("main => main.scrollBy(0, 20)")
+    expect(page.locator("#fnn-tip")).to_be_hidden()
     page.tap("#node-1-1 .fnn-face")
     expect(page.locator(".heading_marks text")).to_have_text("Hidden 2")
     page.locator(POINTS).last.tap()
@@ -355,3 +356,9 @@ def test_many_starts_runs_to_the_end_and_a_map_opens_its_seed(open_page):
     expect_epoch(page, 100)
     expect(page.get_by_role("spinbutton", name="Seed")).to_have_value("13")
     expect(page.locator(".st-key-graph")).to_be_in_viewport()
+    for seed in (4, 13):
+        settle(page)
+        page.locator(".maps_marks image").nth(seed).click()
+        expect(page.get_by_role("spinbutton", name="Seed")).to_have_value(str(seed))
+    page.reload()
+    expect(page.get_by_text("of 100 succeeded")).to_have_count(3)

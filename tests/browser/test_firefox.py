@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 from websockets.sync.client import connect
 
-from benchmarks.harness import free_port
+from tests.support.harness import free_port
 
 FIREFOX = shutil.which("firefox") or shutil.which("firefox-esr")
 PLAY = """(async () => {

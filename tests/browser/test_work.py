@@ -1,5 +1,4 @@
 import csv
-import re
 import runpy
 
 import numpy as np
@@ -7,33 +6,14 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from benchmarks.harness import Server, epoch, press, settle
-
-from .looking import expect_epoch, play_past, type_into
+from tests.support.harness import Server, epoch, press, settle
+from tests.support.looking import download, expect_epoch, go, play_past, readout, stored, type_into
 
 WRITTEN = "Switch each hidden node of your XOR off"
 
 
-def readout(page):
-    return page.locator(".fnn-value").all_inner_texts()
-
-
-def go(page, title):
-    page.locator(".st-key-lessons").get_by_role("link", name=re.compile(f"^{title}")).click()
-    expect(page.locator("h1")).to_contain_text(title)
-    settle(page)
-
-
-def download(page, label, folder):
-    with page.expect_download() as started:
-        page.get_by_role("button", name=label).click()
-    path = folder / started.value.suggested_filename
-    started.value.save_as(path)
-    return path
-
-
-def test_work_survives_a_reload_and_a_restart_and_is_shared_only_by_link(open_page):
-    with Server() as server:
+def test_work_survives_a_reload_and_a_restart_and_is_shared_only_by_link(open_page, course):
+    with Server(course / "streamlit_app.py") as server:
         page = open_page("XOR", server=server)
         page.get_by_text("No straight line separates the two classes").click()
         settle(page)
@@ -52,7 +32,7 @@ def test_work_survives_a_reload_and_a_restart_and_is_shared_only_by_link(open_pa
         def expect_all_as_it_was():
             expect(page.locator(".fnn-value")).to_have_text(numbers)
             expect(page.get_by_role("textbox", name=WRITTEN)).to_have_value("Row *two*")
-            expect(page.locator(".labels_marks text")).to_have_text("Weights edited")
+            expect(page.locator(".events_labels_marks text")).to_have_text("Weights edited")
             go(page, "XOR")
             expect_epoch(page, 50)
             expect(page.get_by_text("Right.")).to_be_visible()
@@ -60,12 +40,10 @@ def test_work_survives_a_reload_and_a_restart_and_is_shared_only_by_link(open_pa
 
         page.reload()
         expect_all_as_it_was()
-        session = page.evaluate("sessionStorage['fnn-session']")
         server.stop()
+        page.evaluate("document.querySelector('#fnn-epoch').textContent = 'stale'")
         server.start()
-        page.wait_for_function(
-            "old => sessionStorage['fnn-session'] !== old", arg=session, timeout=90_000
-        )
+        expect(page.locator("#fnn-epoch")).to_have_text("21", timeout=90_000)
         settle(page)
         expect_all_as_it_was()
 
@@ -81,9 +59,9 @@ def test_work_survives_a_reload_and_a_restart_and_is_shared_only_by_link(open_pa
 def test_words_still_being_typed_survive_a_reload(open_page):
     page = open_page("Weights_by_Hand")
     page.get_by_role("textbox", name=WRITTEN).press_sequentially("Half a th")
-    page.wait_for_function("sessionStorage['fnn:work'].includes('Half a th')")
+    page.wait_for_function("JSON.stringify(sessionStorage).includes('Half a th')")
     page.keyboard.type("ought")
-    page.wait_for_function("sessionStorage['fnn:work'].includes('Half a thought')")
+    page.wait_for_function("JSON.stringify(sessionStorage).includes('Half a thought')")
     page.reload()
     expect(page.get_by_role("textbox", name=WRITTEN)).to_have_value("Half a thought")
 
@@ -105,15 +83,16 @@ def test_a_reload_in_mid_play_comes_back_to_that_epoch(open_page):
     play_past(page, 100)
     page.reload()
     play_past(page, 100)
-    expect(page.get_by_role("button", name="Bring it back")).to_have_count(0)
+    expect(page.get_by_role("button", name="Undo")).to_be_disabled()
 
 
 def test_a_new_link_in_the_same_tab_wins_but_keeps_the_old_run_at_hand(open_page, server):
     page = open_page("XOR?epoch=9")
+    stored(page, "page:XOR")
     page.goto(f"{server.url}/XOR?hidden=4&epoch=3")
-    expect(page.get_by_role("button", name="Bring it back")).to_be_visible()
+    expect(page.get_by_role("button", name="Undo")).to_be_enabled()
     expect_epoch(page, 3)
-    press(page, "Bring it back")
+    press(page, "Undo")
     expect_epoch(page, 9)
 
 
@@ -126,7 +105,7 @@ def test_my_work_downloads_opens_elsewhere_and_clears(open_page, tmp_path):
     assert saved.name == "Ada-L-work.json"
     press(page, "Clear my work")
     press(page, "Yes, clear it all")
-    page.wait_for_function("!sessionStorage['fnn:run:AND']")
+    page.wait_for_function("!sessionStorage.length")
 
     other = open_page("My_Work")
     other.set_input_files("input[type=file]", saved)
@@ -162,6 +141,8 @@ def test_upload_train_reload_and_download(open_page, tmp_path):
     predict = runpy.run_path(str(download(page, "NumPy script", tmp_path)))["predict"]
     numbers = np.array([line[2:6] for line in lines], float)
     assert predict(numbers[:, :2])[:, 0] == pytest.approx(numbers[:, 3], abs=1e-9)
-    for label in ("Graph picture", "Map picture", "Curves picture"):
-        colours = Image.open(download(page, label, tmp_path)).getcolors(1_000_000)
-        assert len(colours) > 200
+    for label, share in (("Graph picture", 0.04), ("Map picture", 0.3), ("Curves picture", 0.002)):
+        picture = Image.open(download(page, label, tmp_path))
+        assert len(picture.getcolors(1_000_000)) > 200
+        red, _, blue, _ = np.array(picture, int).T
+        assert np.mean(abs(red - blue) > 10) > share

@@ -1,5 +1,7 @@
 """How large a table may be, and the error that refuses one."""
 
+from fnn.core.checks import InputError
+
 MEGABYTE = 1024 * 1024
 
 MAX_BYTES = 10 * MEGABYTE
@@ -20,5 +22,5 @@ SINGLE_COLUMN = (
 )
 
 
-class TableError(ValueError):
+class TableError(InputError):
     """A table cannot be read or used. The message, in plain text, says why."""

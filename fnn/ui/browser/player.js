@@ -1,80 +1,66 @@
-// Joins the painter, the projector and the pointer to Streamlit. It holds no mathematics.
+// Joins the painter, the projector and the pointer to the server. It holds no mathematics.
+import { release, unpack } from "./messages.js";
+import { Painter } from "./painter.js";
+import { savePicture } from "./pictures.js";
+import { Pointer } from "./pointer.js";
+import { Projector } from "./projector.js";
+import { keyOf, keyed } from "./streamlit.js";
+import { write } from "./svg.js";
 
-const HALTING = "[class*=st-key-stop-] button, [class*=st-key-step-] button";
+const HALTING = `${keyed("stop-")} button, ${keyed("queued-step-")} button`;
 const TRAINING = ".st-key-start-side button, .st-key-run button";
-const bytes = (base64) => Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
 
-// Pictures are decoded before they are shown, so that no frame is ever blank.
-async function unpack(message) {
-  if (!message.epochs) return message;
-  const load = async (sheet) => {
-    const image = new Image();
-    image.src = URL.createObjectURL(new Blob([bytes(sheet.url.split(",")[1])], { type: "image/png" }));
-    await image.decode().catch(() => {}); // a hidden tab may refuse; it decodes when shown
-    return { ...sheet, image, href: image.src };
-  };
-  return {
-    ...message,
-    styles: bytes(message.styles),
-    weights: new Float32Array(bytes(message.weights).buffer),
-    minimaps: await load(message.minimaps),
-    large: message.large && (await load(message.large)),
-  };
-}
-
-class Player {
+export class Player {
   painter = new Painter();
-  closing = new AbortController();
   arrivals = Promise.resolve();
   loaded = [];
+  reporters = {};
 
-  constructor() {
-    const { signal } = this.closing;
-    this.projector = new Projector({
-      show: (now) => this.show(now),
-      ask: (request) => this.ask(request),
-      finish: (epoch) => this.send("halt", { edition: this.still.edition, epoch }),
+  constructor(store) {
+    this.store = store;
+    this.projector = new Projector({ show: (now) => this.show(now), ask: (request) => this.ask(request) });
+    this.pointer = new Pointer({
+      moved: () => this.hover(),
+      clicked: (click) => this.still && this.reporters.still("click", click),
     });
-    this.pointer = new Pointer({ moved: () => this.hover(), picked: (pick) => this.send("pick", pick) }, signal);
-    document.addEventListener("click", (event) => this.click(event.target), { signal, capture: true });
-    document.addEventListener("fnn-reel", () => this.receive("reel", window.fnnReel.data), { signal });
-    document.addEventListener("visibilitychange", () => this.noteEpoch(), { signal });
-    this.watcher = new MutationObserver(() => this.paint());
-    if (window.fnnReel) this.receive("reel", window.fnnReel.data);
+    this.watcher = new MutationObserver(() => (this.painter.forget(), this.paint()));
+    document.addEventListener("click", (event) => this.click(event.target), { capture: true });
+    document.addEventListener("visibilitychange", () => this.noteEpoch());
+    addEventListener("pagehide", () => this.noteEpoch());
   }
 
-  close() {
-    this.noteEpoch();
-    this.projector.stop();
-    this.setPlaying(false);
-    this.closing.abort();
-    this.watcher.disconnect();
-    this.loaded.forEach((message) => this.release(message));
+  // The page that sent this still has gone.
+  leave({ since }) {
+    this.arrivals = this.arrivals.then(() => {
+      if (this.still?.since !== since) return;
+      this.projector.stop();
+      this.setPlaying(false);
+      this.watcher.disconnect();
+      this.still = this.reel = null;
+      this.pointer.tip.hidden = true;
+    });
   }
 
-  receive(kind, message) {
+  // `channel` is "still" or "reel".
+  receive(channel, message, report) {
+    this.reporters[channel] = report;
     this.arrivals = this.arrivals.then(async () => {
       const previous = this.still;
       // A change of theme delivers the same message again, which must not stop the play.
-      if (kind === "still" && message.since === previous?.since) return;
-      this.loaded.push((this[kind] = await unpack(message)));
-      if (!this.still || this.closing.signal.aborted) return;
-      if (kind === "still") this.rest(previous);
-      const { reel, still } = this;
-      if (reel?.take >= still.since && reel.edition === still.edition && !reel.added) {
+      if (channel === "still" && message.since === previous?.since) return;
+      this.loaded.push((this[channel] = await unpack(message)));
+      if (channel === "still") this.rest(previous);
+      const { reel, still, projector } = this;
+      if (still && reel?.play >= still.since && reel.runId === still.runId && !reel.added) {
         reel.added = true;
         this.setPlaying(true);
-        this.projector.add(reel);
+        projector.add(reel);
       }
       this.paint();
-      const inUse = [still, reel, this.projector.frame.reel, ...this.projector.queue.map((f) => f.reel)];
-      this.loaded.filter((old) => !inUse.includes(old)).forEach((old) => this.release(old));
+      const inUse = [still, reel, ...[projector.frame, ...projector.queue].map((frame) => frame?.message)];
+      this.loaded.filter((old) => !inUse.includes(old)).forEach(release);
       this.loaded = this.loaded.filter((old) => inUse.includes(old));
     }).catch(console.error);
-  }
-
-  release({ minimaps, large }) {
-    [minimaps, large].forEach((sheet) => sheet && URL.revokeObjectURL(sheet.href));
   }
 
   // From the first reel until the page has been redrawn at rest.
@@ -85,38 +71,46 @@ class Player {
 
   rest(previous) {
     const { still, projector } = this;
-    if (!still.playing || still.edition !== previous?.edition) projector.stop();
-    if (!projector.playing) projector.frame = { reel: still, index: 0 };
+    if (!still.playing || still.runId !== previous?.runId) projector.stop();
+    if (!projector.playing) projector.frame = { message: still, index: 0 };
     if (!still.playing) this.setPlaying(false, this.playing ? `Stopped. ${still.description}` : "");
-    if (still.attention !== previous?.attention && still.attention) {
-      const target = document.querySelector(still.attention.split("|")[0]);
-      if (target?.matches("input")) {
-        target.select();
-      } else if (target) {
-        target.scrollIntoView();
-        // The button that was pressed may be gone, and Start is what comes next.
-        document.querySelectorAll("[class*=st-key-start-] .stButton button").forEach((start) => start.focus({ preventScroll: true }));
-      }
-    }
+    if (still.attention && still.attention[1] !== this.attendedAt) this.attend(...still.attention);
+    this.painter.forget();
     this.watcher.observe(document.querySelector(".st-key-figure"), {
       subtree: true,
       childList: true,
-      attributeFilter: ["width", "d"],
+      attributeFilter: ["width", "d", "transform"],
     });
   }
 
-  show(now) {
-    if (this.projector.frame !== this.painted) this.paint();
-    this.painter.moveDashes(this.still, now);
+  attend(selector, time) {
+    this.attendedAt = time;
+    const target = document.querySelector(selector);
+    if (target?.matches("input")) return target.select();
+    target?.scrollIntoView();
+    // The button that was pressed may be gone, and Start is what comes next.
+    document.querySelectorAll(".st-key-start-side button, .st-key-start-main button").forEach((start) => start.focus({ preventScroll: true }));
   }
 
-  paint() {
-    const { still, reel, pointer, projector } = this;
-    if (!projector.frame) return;
-    const glanced = !this.playing && pointer.row !== null && reel?.glance === pointer.row;
-    pointer.readings = glanced ? reel.readings[0] : null;
-    this.painter.paint(still, (this.painted = projector.frame), pointer, this.playing);
-    pointer.showTip(still, projector.frame);
+  show(now) {
+    const { frame, glide } = this.projector;
+    if (frame !== this.painted) this.paint();
+    else if (glide || this.glided) this.paint({ alone: true });
+    this.painter.moveDashes(now);
+  }
+
+  // `alone` paints only what glides.
+  paint({ alone } = {}) {
+    const { still, reel, pointer, projector, painter } = this;
+    if (!still) return;
+    const frames = [{ message: still, index: 0 }, (this.painted = projector.frame)];
+    if (!this.playing && reel?.runId === still.runId && !reel.play) frames.push({ message: reel, index: 0 });
+    this.glided = projector.glide;
+    painter.paint(still, frames, pointer.hovered, this.glided && { ...this.glided, alone });
+    for (const node of painter.elements(".st-key-figure .node[id^=node-]")) {
+      node?.classList.toggle("selected", node.id === (pointer.node ?? still.selected));
+    }
+    pointer.paint();
     this.watcher.takeRecords(); // our own changes are no reason to paint again
   }
 
@@ -125,46 +119,35 @@ class Player {
     this.paint();
     clearTimeout(this.lingering);
     this.lingering = setTimeout(() => {
-      const { pointer, projector, reel } = this;
-      if (pointer.row === (reel?.glance ?? null)) return;
-      if (projector.playing) projector.retake();
-      else if (pointer.row !== null) this.ask({});
+      const { pointer, projector, reel, still } = this;
+      if (!still || pointer.row === null || pointer.row === reel?.hoveredRow) return;
+      if (projector.playing) projector.refetch();
+      else this.ask({});
     }, 60);
   }
 
   ask(request) {
     this.noteEpoch();
-    window.fnnReel?.ask({ ...request, glance: this.pointer.row, at: performance.now() });
+    this.reporters.reel("ask", { ...request, hoveredRow: this.pointer.row, at: performance.now() });
   }
 
   click(target) {
-    if (target.closest(HALTING) && this.projector.playing) {
-      this.projector.stop();
-      this.send("halt", { edition: this.still.edition, epoch: this.projector.epoch });
+    const { projector } = this;
+    if (target.closest(HALTING) && projector.playing) {
+      projector.stop();
+      this.paint();
+      this.reporters.still("halt", { runId: this.still.runId, epoch: projector.epoch });
     }
     if (target.closest(TRAINING)) {
-      const { top, bottom } = document.querySelector(".st-key-graph").getBoundingClientRect();
+      const { top, bottom } = document.querySelector(".st-key-figure svg").getBoundingClientRect();
       if (top < 0 || bottom > innerHeight) document.querySelector(".st-key-figure").scrollIntoView();
     }
-    const chart = target.closest("button")?.closest("[class*=st-key-picture-]")?.className.match(/picture-(\w+)/);
-    if (chart) savePicture(chart[1], this.still.minimaps);
+    if (target.closest(`${keyed("picture-")} button`)) savePicture(keyOf(target).replace("picture-", ""));
   }
 
   // So that a reload in mid-play comes back to this epoch.
   noteEpoch() {
-    if (this.projector.playing) window.fnnKeep?.(`shown:${this.still.page}`, String(this.projector.epoch));
+    const { projector, still } = this;
+    if (projector.playing) this.store.noteEpoch(still.page, projector.reel.sentAt, projector.epoch);
   }
-}
-
-const players = new WeakMap();
-
-export default function ({ data: { message: data }, parentElement, setTriggerValue }) {
-  if (!players.has(parentElement)) players.set(parentElement, new Player());
-  const player = players.get(parentElement);
-  player.send = setTriggerValue;
-  player.receive("still", data);
-  return () => {
-    player.close();
-    players.delete(parentElement);
-  };
 }

@@ -1,32 +1,35 @@
 // Plays reels in time, and asks for the next. A hidden tab gets no ticks, and so stops asking.
 
 const SILENCE_MS = 4000; // after this long with no answer, ask again
+const LONGEST_GLIDE = 0.25; // seconds
 
-class Projector {
+export class Projector {
   queue = [];
   playing = false;
 
-  constructor({ show, ask, finish }) {
-    Object.assign(this, { show, ask, finish });
+  constructor({ show, ask }) {
+    Object.assign(this, { show, ask });
   }
 
   get epoch() {
-    return this.frame.reel.epochs[this.frame.index];
+    return this.frame.message.epochs[this.frame.index];
+  }
+
+  // The frame before, and the share of the way from it that is still to go.
+  get glide() {
+    const left = 1 - (this.lastTick - this.turnedAt) / 1000 / Math.min(this.frame.seconds, LONGEST_GLIDE);
+    return this.playing && this.frame.seconds > 0.04 && left > 0 ? { ...this.before, left } : null;
   }
 
   add(reel) {
-    if (reel.take === this.stoppedTake) return;
-    let shown = -1;
-    if (reel.take !== this.reel?.take || !this.playing) {
-      // A control was touched. The server guessed what was on screen; never step back from it.
-      if (this.playing && !reel.hurrying) shown = this.epoch;
-      this.queue = [];
-    } else if (reel.after !== this.received) {
-      return;
-    }
+    if (reel.play === this.stoppedPlay) return;
+    if (!this.playing || reel.play !== this.reel.play) this.queue = [];
+    else if (reel.after !== this.received) return;
+    // When a control is touched the server guesses what was on screen. Never step back from it.
+    const shown = this.playing && !reel.hurrying ? this.epoch : -1;
     const seconds = reel.seconds / reel.epochs.length;
-    reel.epochs.forEach((epoch, index) => epoch > shown && this.queue.push({ reel, index, seconds }));
-    Object.assign(this, { reel, received: reel.epochs.at(-1), askedAt: -Infinity });
+    reel.epochs.forEach((epoch, index) => epoch > shown && this.queue.push({ message: reel, index, seconds }));
+    Object.assign(this, { reel, received: reel.epochs.at(-1), lead: reel.lead, askedAt: -Infinity });
     if (!this.playing) {
       Object.assign(this, { playing: true, clock: seconds / 2, lastTick: null });
       this.request = requestAnimationFrame(this.tick);
@@ -34,15 +37,16 @@ class Projector {
   }
 
   // Drop all but the next moment, and ask for it again.
-  retake() {
+  refetch() {
     let seconds = 0;
     this.queue = this.queue.filter((frame) => (seconds += frame.seconds) < 0.3);
-    const { reel, index } = this.queue.at(-1) ?? this.frame;
-    Object.assign(this, { received: reel.epochs[index], askedAt: -Infinity });
+    const { message, index } = this.queue.at(-1) ?? this.frame;
+    if (message.epochs[index] === this.received) return;
+    Object.assign(this, { received: message.epochs[index], lead: Infinity, askedAt: -Infinity });
   }
 
   stop() {
-    if (this.playing) this.stoppedTake = this.reel.take;
+    if (this.playing) this.stoppedPlay = this.reel.play;
     cancelAnimationFrame(this.request);
     Object.assign(this, { playing: false, queue: [] });
   }
@@ -51,21 +55,17 @@ class Projector {
     this.clock += Math.min((now - (this.lastTick ?? now)) / 1000, 0.25);
     this.lastTick = now;
     while (this.queue.length && this.clock >= this.queue[0].seconds) {
-      this.frame = this.queue.shift();
+      Object.assign(this, { before: this.frame, frame: this.queue.shift(), turnedAt: now });
       this.clock -= this.frame.seconds;
     }
     if (!this.queue.length) this.clock = Math.min(this.clock, this.frame.seconds / 2 || 0);
+    this.request = requestAnimationFrame(this.tick);
     this.show(now);
 
     const left = this.queue.reduce((sum, frame) => sum + frame.seconds, -this.clock);
-    if (now - this.askedAt > SILENCE_MS) {
-      if (this.reel.last && this.received === this.reel.epochs.at(-1)) {
-        if (!this.queue.length) (this.askedAt = now), this.finish(this.received);
-      } else if (left < Math.max(this.reel.seconds / 2, 0.7)) {
-        this.askedAt = now;
-        this.ask({ take: this.reel.take, after: this.received, shown: this.epoch });
-      }
+    if (left <= this.lead && now - this.askedAt > SILENCE_MS) {
+      this.askedAt = now;
+      this.ask({ play: this.reel.play, after: this.received, shown: this.epoch });
     }
-    this.request = requestAnimationFrame(this.tick);
   };
 }

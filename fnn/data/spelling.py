@@ -1,0 +1,27 @@
+"""Numbers as they are shown."""
+
+import math
+
+
+def percent(share: float) -> str:
+    """Rounded down, so that only a perfect score shows as 100%."""
+    return f"{math.floor(share * 1000 + 1e-9) / 10:g}%"
+
+
+def error_text(error: float) -> str:
+    if 0.001 <= error < 100 or error == 0:
+        return f"{error:.4f}"
+    return f"{error:.6f}" if 1e-5 <= error < 0.001 else f"{error:.1e}"
+
+
+def amount(value: float) -> str:
+    """A value in the data's own units."""
+    return f"{value:,.0f}" if 1000 <= abs(value) < 1e12 else f"{value + 0.0:.4g}"
+
+
+def fixed(value: float, decimals: int) -> str:
+    return (f"{value:z.{decimals}f}" if abs(value) < 1e9 else f"{value:.3e}").replace("-", "−")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -1,0 +1,1 @@
+"""The kinds of exercise, and the goals that they set a run."""

@@ -1,0 +1,122 @@
+"""What an exercise or a claim asks of a run."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from operator import ge, gt, le, lt
+from typing import Any, NamedTuple, Self
+
+from fnn.core.checks import InputError, check_choice, check_number
+from fnn.core.network import Link
+from fnn.data.spelling import percent
+from fnn.lab.runs.run import Run
+from fnn.lab.runs.setups import Setup, staged
+from fnn.lab.settings import Settings, setting_named, spell, value_label
+
+Measure = Callable[[Run], float]
+
+MEASURES: dict[str, Measure] = {
+    "training_error": lambda run: run.scores.training_error,
+    "test_error": lambda run: run.scores.test_error,
+    "accuracy": lambda run: 100 * run.scores.test_accuracy,
+    "epoch": lambda run: run.epoch,
+    "best_test_epoch": lambda run: run.past.best_test_epoch,
+}
+
+
+class _Condition(NamedTuple):
+    wording: str
+    measure: Measure
+    passes: Callable[[float, float], bool]
+    spelt: Callable[[float], str] = "{:.3g}".format
+
+
+def _share_right(run: Run) -> float:
+    return run.scores.test_accuracy
+
+
+_whole = "{:,.0f}".format
+CONDITIONS = {
+    "error_below": _Condition("training error below", MEASURES["training_error"], lt),
+    "error_above": _Condition("training error above", MEASURES["training_error"], gt),
+    "test_error_below": _Condition("test error below", MEASURES["test_error"], lt),
+    "test_error_above": _Condition("test error above", MEASURES["test_error"], gt),
+    "accuracy": _Condition("test accuracy at least", _share_right, ge, percent),
+    "accuracy_below": _Condition("test accuracy below", _share_right, lt, percent),
+    "within_epochs": _Condition("epochs at most", MEASURES["epoch"], le, _whole),
+    "from_epoch": _Condition("epochs at least", MEASURES["epoch"], ge, _whole),
+    "most_nodes": _Condition(
+        "hidden nodes at most", lambda run: sum(run.origin.hidden), le, _whole
+    ),
+}
+
+
+class Finding(NamedTuple):
+    met: bool
+    text: str
+
+
+@dataclass(frozen=True)
+class Goal:
+    conditions: Mapping[str, float] = field(default_factory=dict)
+    kept: Mapping[str, Any] = field(default_factory=dict)  # settings, over the whole run
+    typed: Mapping[Link, float] | None = None  # if given, the only weights to be set by hand
+
+    @classmethod
+    def of(cls, conditions: Mapping[str, float], settings: Settings, keep: Sequence[str]) -> Self:
+        for name, limit in conditions.items():
+            check_choice(name, "A condition", CONDITIONS)
+            check_number(limit, name, 0, 1 if "accuracy" in name else 1e300)
+        if not isinstance(keep, list | tuple):
+            raise InputError(f"keep must be a list, such as ['seed'], not {keep!r:.40}.")
+        names = [name for name in ("dataset", *keep) if setting_named(name)]
+        return cls(conditions, {name: getattr(settings, name) for name in names})
+
+    def findings(self, run: Run) -> list[Finding]:
+        found = [Finding(False, text) for text in self._departures(run)]
+        for name, limit in self.conditions.items():
+            wording, measure, passes, spelt = CONDITIONS[name]
+            if not run.problem.has_test_rows:
+                wording = wording.removeprefix("test ")
+            value = measure(run)
+            text = f"{wording} {spelt(limit)} (now {spelt(value)})"
+            found.append(Finding(passes(value, limit), text))
+        return found
+
+    def _departures(self, run: Run) -> list[str]:
+        found = []
+        for name, value in self.kept.items():
+            wanted = f"{value_label(name).lower()} must be {spell(name, value)}"
+            others = [
+                getattr(stage, name)
+                for stage in run.settings_so_far
+                if getattr(stage, name) != value
+            ]
+            if getattr(run.settings, name) != value:
+                found.append(f"{wanted} (now {spell(name, others[-1])})")
+            elif others:
+                found.append(f"{wanted} from epoch 0 (it was {spell(name, others[-1])})")
+        if self.typed is not None:
+            edits = [
+                (c.epoch, c.weights) for c in run.changes if c.weights and c.epoch <= run.epoch
+            ]
+            if edits != [(0, self.typed)] * bool(self.typed):
+                found.append("the weights must be those that it is set up with")
+        return found
+
+    def unmet(self, run: Run) -> list[str]:
+        return [finding.text for finding in self.findings(run) if not finding.met]
+
+
+@dataclass(frozen=True)
+class Trial:
+    """Something that a page says will happen, for `fnn check` to try."""
+
+    what: str
+    defaults: Settings
+    setup: Setup
+    goal: Goal
+
+    def shortfalls(self) -> list[str]:
+        setup = dict(self.setup)
+        epochs = setup.pop("epochs", self.defaults.epochs)
+        return self.goal.unmet(staged(self.defaults, setup).at(epochs))

@@ -1,0 +1,1 @@
+"""Playing a run in time, and what the student is looking at."""

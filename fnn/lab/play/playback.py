@@ -1,0 +1,229 @@
+"""One run, at rest or playing. Streamlit may start a rerun before the last has ended, so every
+change is made under this object's lock, and training happens outside it wherever it can."""
+
+import secrets
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from fnn.lab.play import pacing
+from fnn.lab.runs.history import Snapshots
+from fnn.lab.runs.run import Run
+from fnn.lab.settings import MAX_EPOCHS
+
+IDLE_SECONDS = 300
+AT_ONCE_SECONDS = 0.25  # longer work is played at top speed, so that Stop can end it
+UNSAVED_SECONDS = 2  # of computing
+_AT_THE_LIMIT = f"A run ends at epoch {MAX_EPOCHS:,}. Reset starts another."
+
+
+def timestamp() -> int:
+    """Microseconds: it grows even across a restart, and JavaScript holds it exactly."""
+    return time.time_ns() // 1000
+
+
+@dataclass(frozen=True)
+class Play:
+    """An unbroken stretch of playing. A control ends it at the epoch on screen."""
+
+    ahead: Run  # as far as has been sent to the browser
+    to_save: Run  # it moves on now and then, so that a reload has little to train again
+    seen: int  # the epoch that was on screen...
+    seen_at: float  # ...at this time
+    hurry_to: int | None = None
+    rate: float = 0.0
+    reels: int = 0
+    ending: str | None = None  # set once `ahead` is where play ends: what to tell the student
+    began: int = field(default_factory=timestamp)
+
+    @property
+    def on_screen(self) -> int:
+        since = int((time.monotonic() - self.seen_at) * self.rate)
+        return min(self.seen + since, self.ahead.epoch)
+
+    @property
+    def is_over(self) -> bool:
+        return self.ending is not None and self.on_screen == self.ahead.epoch
+
+
+class Reel(NamedTuple):
+    """The next second or so of frames."""
+
+    play: Play
+    start: Run  # at the epoch before its first frame
+    snapshots: Snapshots
+    seconds: float
+    is_slow: bool  # than was asked
+
+
+class Playback:
+    def __init__(self, run: Run) -> None:
+        self._lock = threading.RLock()
+        self._run = run
+        self._run_id = secrets.token_hex(4)
+        self._play: Play | None = None
+        self._notice = ""
+        self._touched_at = time.monotonic()
+
+    @property
+    def run(self) -> Run:
+        """While playing, the run as it was when the play began."""
+        return self._run
+
+    @property
+    def run_to_save(self) -> Run:
+        play = self._play
+        return play.to_save if play else self._run
+
+    @property
+    def run_id(self) -> str:
+        """Changes whenever the run starts over."""
+        return self._run_id
+
+    @property
+    def play(self) -> Play | None:
+        return self._play
+
+    @property
+    def notice(self) -> str:
+        """Plain text for the student, which stands until they next work the run."""
+        return self._notice
+
+    def tell(self, notice: str) -> None:
+        self._notice = notice
+
+    def start(self) -> None:
+        with self._lock:
+            self.catch_up()
+            self._notice = _AT_THE_LIMIT if self._run.epoch == MAX_EPOCHS else ""
+            self._begin_play()
+
+    def stop(self, on_screen: int | None = None) -> None:
+        """Rest on the epoch that the player reports, or else on the best guess at it."""
+        with self._lock:
+            if not (play := self._play):
+                return
+            # Just after a control was touched, the screen can be past what this play has sent.
+            reach = play.ahead.epoch + int(UNSAVED_SECONDS / play.ahead.epoch_seconds)
+            epoch = play.on_screen if on_screen is None else min(on_screen, reach, MAX_EPOCHS)
+            run = play.ahead.at(epoch)
+            self._run = run.forgetting_after(max(run.epoch, self._run.furthest))
+            self._play = None
+            pacing.CROWD.leave(id(self))
+            if play.ending and run.epoch == play.ahead.epoch:
+                self._notice = play.ending
+
+    def step(self, epochs: int = 1) -> None:
+        with self._lock:
+            self.stop()
+            wanted = self._run.epoch + epochs
+            self.go_to(min(wanted, MAX_EPOCHS))
+            if wanted > MAX_EPOCHS:
+                self._notice = _AT_THE_LIMIT
+
+    def go_to(self, epoch: int) -> None:
+        with self._lock:
+            self.stop()
+            self._touched_at, self._notice = time.monotonic(), ""
+            self._run = self._run.nearest(epoch)
+            left = epoch - self._run.epoch
+            if left <= 1 or left * self._run.epoch_seconds <= AT_ONCE_SECONDS:
+                self._run = self._run.at(epoch)
+            else:
+                self._begin_play(hurry_to=epoch)
+
+    def rewind(self, epoch: int) -> None:
+        with self._lock:
+            self.stop()
+            self.go_to(min(epoch, self._run.furthest))
+
+    def finish_hurrying(self) -> None:
+        """For a page that has no player to show a long jump."""
+        with self._lock:
+            epoch = self._play.hurry_to if self._play else None
+            self.stop()
+            self._run = self._run.at(epoch or self._run.epoch)
+
+    def catch_up(self) -> None:
+        """Bring `run` to the epoch on screen. A play that has run out comes to rest."""
+        self.swap(lambda run: run)
+
+    def swap(self, make: Callable[[Run], Run]) -> tuple[Run, Run]:
+        """Put `make(run)` in the place of the run on screen, and return the two.
+
+        Play goes on if the new run merely carries on from the old, or if `make` raises.
+        """
+        with self._lock:
+            play = self._play if self._play and not self._play.is_over else None
+            self.stop()
+            self._touched_at, before = time.monotonic(), self._run
+            try:
+                self._run = make(before)
+            finally:
+                if self._run.first is not before.first or self._run.epoch != before.epoch:
+                    self._run_id = secrets.token_hex(4)
+                elif play:
+                    self._begin_play(play.hurry_to)
+            if self._run is not before:
+                self._notice = ""
+            return before, self._run
+
+    def _begin_play(self, hurry_to: int | None = None) -> None:
+        run = self._run
+        if run.epoch < self._end(hurry_to) and not run.diverged:
+            self._play = Play(run, run, run.epoch, time.monotonic(), hurry_to)
+
+    def _end(self, hurry_to: int | None) -> int:
+        stop_epoch = self._run.settings.stop_epoch
+        return hurry_to or (stop_epoch if stop_epoch > self._run.epoch else MAX_EPOCHS)
+
+    def next_reel(self, after: int | None = None, on_screen: int | None = None) -> Reel | None:
+        """The frames that follow epoch `after`, or None once play has come to rest.
+
+        Asking twice gives the same numbers twice.
+        """
+        with self._lock:
+            play = self._play
+            if play is None:
+                return None
+            if play.ending is not None and after == play.ahead.epoch:
+                self.stop(after)
+                return None
+            if time.monotonic() - self._touched_at > IDLE_SECONDS:
+                self.stop(on_screen)
+                self._notice = "Training stopped after five minutes alone. Start carries on."
+                return None
+            end, after = self._end(play.hurry_to), self._run.epoch if after is None else after
+        run = play.ahead.at(min(after, play.ahead.epoch, end - 1))
+        settings = run.settings
+        speed, stop_error = ("max", 0.0) if play.hurry_to else (settings.speed, settings.stop_error)
+        plan = pacing.plan(run, speed, end, pacing.CROWD.size_with(id(self)), play.reels)
+        ahead, snapshots = run.through(plan.frames, stop_error)  # unlocked: Stop need not wait
+        seconds = max(ahead.epoch - run.epoch, 1) / plan.rate
+
+        ending = None
+        if ahead.diverged or ahead.epoch == play.hurry_to:
+            ending = ""
+        elif stop_error and ahead.scores.training_error <= stop_error:
+            ending = f"Stopped: the training error is down to {stop_error:g}."
+        elif ahead.epoch == end:
+            ending = _AT_THE_LIMIT if end == MAX_EPOCHS else f"Stopped at epoch {end:,}, as set."
+        with self._lock:
+            if self._play is not play:
+                return None
+            unsaved = (run.epoch - play.to_save.epoch) * run.epoch_seconds
+            seen = play.on_screen if on_screen is None else min(on_screen, ahead.epoch)
+            self._play = replace(
+                play,
+                ahead=ahead,
+                to_save=run if unsaved > UNSAVED_SECONDS else play.to_save,
+                seen=seen,
+                seen_at=time.monotonic(),
+                rate=plan.rate,
+                reels=play.reels + 1,
+                ending=ending,
+            )
+            pacing.CROWD.join(id(self), 2 * seconds + 1)
+            return Reel(self._play, run, snapshots, seconds, plan.behind)

@@ -1,0 +1,1 @@
+"""A run, the ways to describe one, and what can be worked out from one."""

@@ -1,0 +1,149 @@
+"""The rows of one run: drawn, split, and turned into what the network sees."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from numpy.random import RandomState
+
+from fnn.core.checks import Flags, Floats, InputError, Integers, Rows
+from fnn.core.reading import is_right, winners
+from fnn.data.dataset import Dataset
+from fnn.data.features import Scaling, expand, feature_names, same_everywhere
+from fnn.data.sources import Recipe, Table
+from fnn.data.tasks import NO_CLASS
+from fnn.lab.settings import Settings
+
+
+class Problem:
+    """`inputs` and `targets` hold every row in its own units; the splits index into them."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.source = source = settings.source
+        self.features = settings.features
+        self.use, self.task = source.use, source.task
+        random = RandomState([settings.seed, 0, settings.sample])
+        self.inputs, self.targets = self._draw(settings, random)
+        self.drawn = len(self.inputs)
+        training, test = self._split(settings.training_share, random)
+        if settings.added:
+            training = np.append(training, self._add(settings.added))
+        self.training_rows = training[~np.isin(training, settings.removed)]
+        self.test_rows = test[~np.isin(test, settings.removed)]
+        for name, rows in (("training", self.training_rows), ("test", self.test_rows)):
+            if not len(rows):
+                raise InputError(f"That leaves no {name} rows. Use more rows or another share.")
+
+        seen = expand(self.inputs[self.training_rows], self.features)
+        self.scaling = Scaling.fitted(seen) if settings.scale else Scaling.fixed(seen.shape[1])
+        measured = self.targets[self.training_rows] if self.use == "split" else None
+        self.target_scaling = self.task.scaling(measured, settings.output_activation)
+        self.output_range = self.task.output_range(measured)
+        self.training, self.test = self.examples(self.training_rows), self.examples(self.test_rows)
+
+    def _draw(self, settings: Settings, random: RandomState) -> Rows:
+        source = self.source
+        if isinstance(source, Recipe):
+            inputs, targets = source.draw(random, settings.rows, settings.noise)
+            return same_everywhere(inputs), same_everywhere(targets)
+        if source.use == "repeat":
+            rows = np.arange(max(settings.rows, len(source.inputs))) % len(source.inputs)
+            return source.inputs[rows], source.targets[rows]
+        return source.inputs, source.targets
+
+    def _split(self, share: float, random: RandomState) -> tuple[Integers, Integers]:
+        if self.use == "whole":
+            return np.arange(self.drawn), np.arange(self.drawn)
+        order = random.permutation(self.drawn)
+        is_table = self.use == "split"
+        strata = self.task.strata(self.targets)[order] if is_table else np.zeros(self.drawn)
+        for_training = np.zeros(self.drawn, bool)
+        for stratum in np.unique(
+            strata
+        ):  # each class of a table keeps its share, and is trained on
+            members = np.flatnonzero(strata == stratum)
+            for_training[members[: max(is_table, int(share * len(members) + 0.5))]] = True
+        return order[for_training], order[~for_training]
+
+    def _add(self, points: tuple[tuple[float, float, int], ...]) -> Integers:
+        labels = np.array([label for _, _, label in points])
+        self.inputs = np.vstack([self.inputs, [point[:2] for point in points]])
+        self.targets = np.vstack([self.targets, self.task.drawn_targets(labels)])
+        return np.arange(self.drawn, len(self.inputs))
+
+    def encode(self, raw: Floats) -> Floats:
+        """From inputs in their own units to the activations of the input nodes."""
+        return self.scaling.apply(expand(raw, self.features))
+
+    def examples(self, rows: Integers) -> Dataset:
+        return Dataset(
+            self.encode(self.inputs[rows]), self.target_scaling.apply(self.targets[rows])
+        )
+
+    @property
+    def half_on(self) -> float:
+        """The output's activation that is as much on as off."""
+        return float(self.target_scaling.apply(np.array(0.5))[0])
+
+    def are_right(self, outputs: Floats, rows: Integers) -> Flags:
+        """Which of `rows` these outputs, in their own units, get right. Accuracy counts these."""
+        targets = self.targets[rows]
+        return np.array([is_right(outputs, row, targets, row, 0.5) for row in range(len(rows))])
+
+    @cached_property
+    def classes(self) -> Integers:
+        """The output that should be on in each row, or NO_CLASS."""
+        return np.where(self.targets.max(axis=1) > 0.5, winners(self.targets), NO_CLASS)
+
+    def row_number(self, row: int) -> int:
+        """What a student calls a row: its place in their own table, counted from 1."""
+        numbers = self.source.row_numbers if isinstance(self.source, Table) else None
+        return int(numbers[row]) if numbers is not None and row < len(numbers) else row + 1
+
+    @property
+    def input_names(self) -> list[str]:
+        return feature_names([axis.name for axis in self.source.axes], self.features)
+
+    @property
+    def is_truth_table(self) -> bool:
+        return self.use in ("repeat", "whole")
+
+    @property
+    def has_test_rows(self) -> bool:
+        """Whether any rows are held out. If not, the test rows are the training rows."""
+        return self.use != "whole"
+
+    def map_range(self, axis: int) -> tuple[float, float]:
+        """An input's range, with room round the edge where the data reaches it."""
+        _, low, high, _ = self.source.axes[axis]
+        margin = (high - low) * {"draw": 0.0, "split": 0.04, "repeat": 0.1, "whole": 0.1}[self.use]
+        return low - margin, high + margin
+
+    def grid(
+        self, size: int, axes: Sequence[int] = (0, 1), position: Sequence[float] = ()
+    ) -> Floats:
+        """Inputs for a square picture over `axes`, row by row from its top left corner.
+
+        The other inputs are held at `position`, or else at their middles.
+        """
+        position = position or [axis.middle for axis in self.source.axes]
+        points = np.tile(np.array(position), (size, size, 1))
+        points[:, :, axes[0]] = np.linspace(*self.map_range(axes[0]), size)
+        for axis in axes[1 : len(position)]:
+            points[:, :, axis] = np.linspace(*self.map_range(axis), size)[::-1, np.newaxis]
+        return points.reshape(size * size, -1)
+
+    @cached_property
+    def guessing(self) -> tuple[float, float]:
+        """The test error and accuracy of always giving the training rows' usual answer."""
+        error = np.mean((self.test.targets - self.training.targets.mean(axis=0)) ** 2)
+        usual = np.bincount(self.classes[self.training_rows] + 1).argmax() - 1
+        return float(error), float(np.mean(self.classes[self.test_rows] == usual))
+
+    @cached_property
+    def repeated_in_test(self) -> int:
+        """How many test rows have an exact twin among the training rows."""
+        cells = pd.DataFrame(np.hstack([self.inputs, self.targets]))
+        marks = pd.util.hash_pandas_object(cells, index=False).to_numpy()
+        return int(np.isin(marks[self.test_rows], marks[self.training_rows]).sum())

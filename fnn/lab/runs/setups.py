@@ -1,0 +1,64 @@
+"""Setups: how a lesson page describes a run, as a dict of settings with a few extras."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from fnn.core.checks import InputError, check_choice
+from fnn.core.network import Link, Network
+from fnn.data.sources import Table
+from fnn.lab.runs.run import Run
+from fnn.lab.settings import SETTINGS, Settings
+
+Setup = Mapping[str, Any]  # settings, and optionally "weights" and "biases" as for fnn.Network
+
+
+# What suits measurements in any units, where the lessons' own way suits inputs from 0 to 1.
+FOR_TABLES = {
+    "scale": True,
+    "training_share": 0.7,
+    "activation": "tanh",
+    "start_weights": "xavier",
+    "optimiser": "adam",
+    "learning_rate": 0.003,
+    "batch_size": 16,
+}
+
+
+def lesson_defaults(setup: Setup) -> Settings:
+    table = setup.get("dataset")
+    usual = FOR_TABLES if isinstance(table, Table) and table.use == "split" else {}
+    settings = settings_of(Settings(), {**usual, **setup})
+    if "speed" in setup:
+        return settings
+    return settings.changed(speed=min(max(1, round(settings.epochs / 8)), 1000))
+
+
+def checked_setup(setup: Setup | None) -> Setup:
+    """Its names are checked here, and its values when it is used."""
+    if not isinstance(setup, Mapping | None):
+        raise InputError(f"A setup must be a dict, such as {{'hidden': [2]}}, not {setup!r:.40}.")
+    for name in setup or {}:
+        check_choice(name, "A setting", [*SETTINGS, "weights", "biases"])
+    return setup or {}
+
+
+def settings_of(defaults: Settings, setup: Setup) -> Settings:
+    return defaults.changed(**{k: v for k, v in setup.items() if k not in ("weights", "biases")})
+
+
+def staged(defaults: Settings, setup: Setup) -> Run:
+    """The run that a setup describes, at epoch 0."""
+    run = Run.begin(settings_of(defaults, setup))
+    if "weights" not in setup and "biases" not in setup:
+        return run
+    given = Network(setup.get("weights", run.first.weights), setup.get("biases", run.first.biases))
+    if given.sizes != run.first.sizes:
+        raise InputError(f"weights make layers of {given.sizes}, not of {run.first.sizes}.")
+    return run.edited({link: given.weight(link) for link in given.links})
+
+
+def typed_weights(defaults: Settings, setup: Setup) -> Mapping[Link, float]:
+    """The weights that a setup gives, if any."""
+    if "weights" not in setup and "biases" not in setup:
+        return {}
+    return staged(defaults, {k: v for k, v in setup.items() if k != "epochs"}).changes[0].weights

@@ -1,0 +1,1 @@
+"""The saved form of work. docs/saved-work.md describes it."""

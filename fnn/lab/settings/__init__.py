@@ -1,0 +1,25 @@
+"""Every setting, and the types of value that settings take."""
+
+from .declarations import (
+    MAX_EPOCHS,
+    MAX_LAYERS,
+    SETTINGS,
+    Effect,
+    Settings,
+    having,
+    setting_named,
+    spell,
+    value_label,
+)
+
+__all__ = [
+    "MAX_EPOCHS",
+    "MAX_LAYERS",
+    "SETTINGS",
+    "Effect",
+    "Settings",
+    "having",
+    "setting_named",
+    "spell",
+    "value_label",
+]

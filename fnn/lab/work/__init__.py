@@ -1,0 +1,1 @@
+"""All that one student has done: keeping it, undoing it and marking it."""

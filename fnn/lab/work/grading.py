@@ -1,0 +1,132 @@
+"""Marking a hand-in: every run is trained again, and every answer is judged afresh."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache, partial
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+
+from fnn.core.checks import Floats, InputError
+from fnn.data.sources import Table
+from fnn.lab.exercises.kinds import Exercise, Prediction
+from fnn.lab.runs.run import MAX_REPLAY_SECONDS, Run
+from fnn.lab.saving.records import MissingTableError, run_from
+from fnn.lab.saving.schema import RunRecord
+from fnn.lab.settings import Settings
+from fnn.lab.work.files import from_file
+from fnn.lab.work.work import Mark, Work
+
+Course = Mapping[str, Sequence[Exercise]]  # by page
+_BY_WEIGHTS = "so its saved weights were judged."
+
+
+class Report(NamedTuple):
+    name: str
+    marks: dict[str, list[Mark]]  # by page, one for each exercise of the course
+    problems: list[str]
+    replays: bool | None = None  # None if the file could not be read
+
+
+@lru_cache(maxsize=64)
+def _trained(settings: Settings, epochs: int) -> Run:
+    return Run.begin(settings).at(epochs)
+
+
+def _beginning(saved: Run, exercise: Exercise | None) -> Run:
+    """A prediction sets the whole class the same run, so that run is trained only once."""
+    if isinstance(exercise, Prediction) and not saved.changes:
+        asked = replace(Settings(), **exercise.goal.kept)
+        if not saved.origin.differences_in_numbers(asked):
+            run = _trained(asked, int(exercise.goal.conditions["from_epoch"]))
+            return replace(run, origin=saved.origin)
+    return Run.begin(saved.origin, saved.changes)
+
+
+class _Replayer:
+    """Replays one hand-in's runs within one allowance of computing."""
+
+    def __init__(self, tables: Mapping[str, Table]) -> None:
+        self.tables = tables
+        self.seconds_left = float(MAX_REPLAY_SECONDS)
+        self.problems: list[str] = []
+        self._latest: dict[str, Run] = {}
+
+    def to_judge(self, where: str, exercise: Exercise | None, record: RunRecord) -> Run | None:
+        """The run as saved, unless replaying shows that it was altered."""
+        try:
+            saved = run_from(record, self.tables)
+        except MissingTableError as error:
+            self.problems.append(f"{where}: cannot be replayed. {error}")
+            return None
+        replayed = self._replayed(saved, record, exercise)
+        fault = ""
+        if not _close(np.array(saved.scores), np.array(msgspec.structs.astuple(record.results))):
+            fault = "Its stated results are not those that its weights give."
+        elif replayed and not (
+            replayed.epoch == saved.epoch and _close(replayed.state.weights, saved.state.weights)
+        ):
+            fault = "Its weights are not those that its settings lead to."
+        if fault and record.older_arithmetic:
+            self.problems.append(
+                f"{where}: comes from format version 1 and replays differently, {_BY_WEIGHTS}"
+            )
+        elif fault:
+            self.problems.append(f"{where}: does not replay. {fault}")
+            return None
+        elif not replayed:
+            limit = f"the limit of {MAX_REPLAY_SECONDS} seconds of computing for a hand-in"
+            self.problems.append(f"{where}: replaying it is past {limit}, {_BY_WEIGHTS}")
+        else:
+            return replace(saved, history=replayed.history)
+        return saved
+
+    def _replayed(self, saved: Run, record: RunRecord, exercise: Exercise | None) -> Run | None:
+        # An answer's run is often an earlier epoch of the page's run: train that only once.
+        recipe = repr((record.settings, record.changes))
+        run = (self._latest.get(recipe) or _beginning(saved, exercise)).nearest(saved.epoch)
+        seconds = (saved.epoch - run.epoch) * run.epoch_seconds
+        if seconds > self.seconds_left:
+            return None
+        self.seconds_left -= seconds
+        self._latest[recipe] = run.at(saved.epoch)
+        return self._latest[recipe]
+
+
+def _close(ours: Floats, theirs: Floats) -> bool:
+    return np.allclose(ours, theirs, rtol=1e-6, atol=1e-9)
+
+
+def grade(content: bytes, course: Course) -> Report:
+    try:
+        saved = from_file(content)
+    except InputError as error:
+        return Report("", {}, [str(error)])
+    work, replayer = Work(), _Replayer(saved.tables)
+    work.answers = saved.answers
+    marks: dict[str, list[Mark]] = {}
+    remarks = []
+    for page in dict.fromkeys([*course, *(page for page, _ in saved.answers)]):
+        for exercise in course.get(page, ()):
+            where, flagged = f"{page}, “{exercise.text[:40]}”", len(replayer.problems)
+            mark = work.mark(page, exercise, partial(replayer.to_judge, where, exercise))
+            marks.setdefault(page, []).append(mark)
+            if not (mark.answer and mark.answer.done):
+                continue
+            if mark.done and not exercise.can_judge(mark.answer.response):
+                remarks.append(f"{where}: was right before its choices were reworded.")
+            elif not mark.done and len(replayer.problems) == flagged:
+                remarks.append(f"{where}: is saved as done, but is not.")
+        remarks += [
+            f"{page}, “{answer.text[:40]}”: this exercise is not in the course. "
+            f"The answer was “{answer.response[:200]}”."
+            for answer in work.left_over(page, course.get(page, ()))
+        ]
+    for page, record in saved.pages.items():
+        roles = [("run", record.run), ("pinned run", record.pinned)]
+        for role, run in [*roles, *(("run", waiting) for waiting in record.waiting)]:
+            if run:
+                replayer.to_judge(f"{page}, {role}", None, run)
+    problems = [*saved.damage, *replayer.problems, *remarks]
+    return Report(saved.name, marks, problems, not (replayer.problems or saved.damage))

@@ -1,0 +1,123 @@
+// How each kind of mark is painted onto one element. Python chose every place, colour and word.
+import { add, frameAround, set, write } from "./svg.js";
+
+const additions = new WeakMap();
+let clips = 0;
+
+// Streamlit and Vega replace elements when they like, so what was added to one is checked afresh.
+function addedTo(element, parent, make) {
+  if (!additions.get(element)?.layer.isConnected) {
+    const layer = add(parent, "g", { class: "fnn-added" });
+    additions.set(element, { layer, ...make(layer) });
+  }
+  return additions.get(element);
+}
+
+function clippedImage(layer) {
+  const id = `fnn-clip-${clips++}`;
+  const outline = add(add(layer, "clipPath", { id }), "path");
+  return { outline, image: add(add(layer, "g", { "clip-path": `url(#${id})` }), "image", { class: "fnn-sheet" }) };
+}
+
+// The browser's own tooltips are slow and go stale. This returns the words of the one it removes.
+function withoutTooltip(group) {
+  const anchor = group.querySelector("a");
+  group.dataset.words ??= anchor?.getAttributeNS("http://www.w3.org/1999/xlink", "title") ?? "";
+  anchor?.removeAttributeNS("http://www.w3.org/1999/xlink", "title");
+  group.querySelector("title")?.remove();
+  return group.dataset.words;
+}
+
+function nodeParts(group) {
+  return addedTo(group, group, (layer) => {
+    withoutTooltip(group);
+    const path = group.querySelector("path");
+    const [box, d] = [path.getBBox(), path.getAttribute("d")];
+    const { outline, image } = clippedImage(layer);
+    set(outline, { d });
+    const face = add(layer, "path", { d, class: "fnn-face", fill: "transparent" });
+    const number = add(layer, "text", { x: box.x + box.width / 2, y: box.y + box.height / 2, class: "fnn-number" });
+    number.style.fontSize = `${Math.min(15, box.width / 2.6)}px`;
+    return { image, box, face, number };
+  });
+}
+
+function chartImageParts(element) {
+  const { outline, image } = addedTo(element, element.parentNode, clippedImage);
+  const [x, y] = element.getAttribute("transform").match(/-?[\d.]+(e-?\d+)?/g).map(Number);
+  const { width, height } = element.__data__;
+  set(outline, { d: `M${x},${y}h${width}v${height}h${-width}z` });
+  return { image, box: { x, y, width, height } };
+}
+
+export function linkParts(group) {
+  return addedTo(group, group, (layer) => {
+    const path = group.querySelector("path");
+    add(layer, "path", { d: path.getAttribute("d"), class: "fnn-reach" });
+    path.classList.add("fnn-link");
+    return { path, name: withoutTooltip(group).replace(/: [^:]*$/, "") };
+  });
+}
+
+// From a chart's own units to its pixels.
+function placing(element) {
+  const { width, height, datum } = frameAround(element).__data__;
+  return [
+    (x) => (((x - datum.x_from) / (datum.x_to - datum.x_from)) * width).toFixed(2),
+    (y) => (((datum.y_to - y) / (datum.y_to - datum.y_from)) * height).toFixed(2),
+  ];
+}
+
+// Each is given an element; its mark; `at`, the place of this frame's item among the mark's values;
+// and `value`, which reads one of the item's coordinates.
+export const PAINTERS = {
+  // The sheet is moved so that one tile fills the box. The box ends at the centres of the tile's
+  // outer pixels, which is where the picture's edges were sampled.
+  pictures(element, { sheet }, { at }) {
+    const { image, box } = element.__data__?.mark ? chartImageParts(element) : nodeParts(element);
+    const { tileWidth, tileHeight, across, height, href } = sheet;
+    const [wide, tall] = [box.width / (tileWidth - 1), box.height / (tileHeight - 1)];
+    const x = box.x - ((at % across) * tileWidth + 0.5) * wide;
+    const y = box.y - (Math.floor(at / across) * tileHeight + 0.5) * tall;
+    set(image, { href, width: across * tileWidth, height, transform: `matrix(${wide} 0 0 ${tall} ${x} ${y})` });
+  },
+
+  points(element, _, { value }) {
+    const [across, down] = placing(element);
+    set(element, { transform: `translate(${across(value("x"))},${down(value("y"))})` });
+  },
+
+  lines(element, mark, { frame, value }) {
+    const [across, down] = placing(element);
+    const length = mark.drawn?.[frame] ?? mark.points;
+    const places = Array.from({ length }, (_, n) => `${across(value("x", n))},${down(value("y", n))}`);
+    set(element, { d: `M${places.join("L")}` });
+  },
+
+  bars(element, _, { value }) {
+    const [, down] = placing(element);
+    const { x, width } = element.__data__;
+    const { y_from: low, y_to: high } = frameAround(element).__data__.datum;
+    set(element, { d: `M${x},${down(Math.min(Math.max(0, low), high))}h${width}V${down(value("y"))}h${-width}Z` });
+  },
+
+  texts(element, { words, items }, { at }) {
+    write(element, words[Math.floor(at / items)][at % items] ?? "");
+  },
+
+  faces(element, { words, items, styles }, { at, still }) {
+    const { face, number } = nodeParts(element);
+    const text = words[Math.floor(at / items)][at % items];
+    const [fill, ink] = text ? still.colours[styles[at]] : ["transparent", "none"];
+    set(face, { fill });
+    write(set(number, { fill: ink }), text);
+  },
+
+  links(element, { styles, weights }, { at, still }) {
+    const link = linkParts(element);
+    link.weight = weights[at];
+    if (link.style === styles[at]) return;
+    const [stroke, width, negative] = still.linkStyles[(link.style = styles[at])];
+    set(link.path, { stroke, "stroke-width": width }).classList.toggle("negative", negative);
+  },
+};

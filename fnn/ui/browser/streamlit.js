@@ -1,0 +1,62 @@
+// Every use of Streamlit's own markup. Check this file at each upgrade.
+
+const app = () => document.querySelector(".stApp");
+const isIdle = () => app().dataset.testScriptState === "notRunning";
+
+// The elements whose key begins so.
+export const keyed = (start) => `[class*="st-key-${start}"]`;
+
+export const keyOf = (element) => element.closest(keyed(""))?.className.match(/st-key-(\S+)/)[1];
+
+export const background = () => getComputedStyle(app()).backgroundColor;
+
+// After a restart Streamlit reconnects, but does not run the page until something asks it to.
+export function onReconnecting(action) {
+  new MutationObserver(() => app().dataset.testConnectionState === "CONNECTED" && action()).observe(app(), {
+    attributeFilter: ["data-test-connection-state"],
+  });
+}
+
+// Streamlit takes two quick clicks for one, so the second waits until the first has been answered.
+export function queueClicks(selector) {
+  const waiting = [];
+  let busy = false;
+  let timer;
+  const next = () => {
+    clearTimeout(timer);
+    busy = false;
+    if (waiting.length) document.querySelector(`.st-key-${waiting.shift()} button`)?.click();
+  };
+  new MutationObserver(() => {
+    clearTimeout(timer);
+    if (busy && isIdle()) timer = setTimeout(next);
+  }).observe(app(), { attributeFilter: ["data-test-script-state"] });
+  const hold = (event) => {
+    if (!event.target.closest(selector)) return;
+    if (busy) {
+      event.stopImmediatePropagation();
+      waiting.push(keyOf(event.target));
+    } else {
+      busy = true;
+      timer = setTimeout(next, 2000); // in case the click starts no rerun
+    }
+  };
+  addEventListener("click", hold, { capture: true });
+}
+
+// A text area reports only when it is left, which a locked phone never does.
+export function commitAsTyped(selector) {
+  let timer, typedIn;
+  const commit = () => {
+    typedIn?.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", ctrlKey: true, bubbles: true }));
+    typedIn = null;
+  };
+  document.addEventListener("input", ({ target }) => {
+    if (!target.matches(selector)) return;
+    typedIn = target;
+    clearTimeout(timer);
+    timer = setTimeout(commit, 700);
+  });
+  document.addEventListener("visibilitychange", commit);
+  addEventListener("beforeunload", (event) => typedIn && (commit(), event.preventDefault()));
+}

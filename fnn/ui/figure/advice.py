@@ -1,0 +1,44 @@
+"""What the figure says to the student: the latest notice, and any diagnosis with its cure."""
+
+import streamlit as st
+
+from fnn.lab.runs.diagnosis import Diagnosis, diagnose
+from fnn.lab.runs.run import Run
+from fnn.lab.work.page_work import PageWork
+from fnn.views.text import escape_markdown
+
+
+def notice(work: PageWork) -> None:
+    if text := work.playback.notice:
+        st.container(key="notice").markdown(escape_markdown(text))
+
+
+def advice(work: PageWork, run: Run) -> None:
+    """`run` is the one on screen."""
+    with st.container(key="advice"):
+        notice(work)
+        if found := diagnose(run, work.defaults):
+            with st.container(
+                key="diagnosis",
+                horizontal=True,
+                vertical_alignment="center",
+                gap="xsmall",
+                wrap=False,
+            ):
+                st.markdown(escape_markdown(found.text))
+                help = (
+                    "Undo takes it back."
+                    if found.rewind_to is None
+                    else "The later epochs are kept."
+                )
+                st.button(found.cure, "cure", help, _cure, (work, found))
+
+
+def _cure(work: PageWork, found: Diagnosis) -> None:
+    with work.explaining_refusal():
+        if found.rewind_to is None:
+            work.again(**found.settings)
+            work.playback.tell("Back at epoch 0. Press Start.")
+        else:
+            work.playback.rewind(found.rewind_to)
+    st.rerun("app")

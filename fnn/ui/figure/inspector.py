@@ -1,0 +1,192 @@
+"""The controls under the map: axes, slices, and a keyboard's way to pick a node or a point."""
+
+import math
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from html import escape
+
+import streamlit as st
+
+from fnn.lab.play.selection import placed
+from fnn.lab.runs.names import node_names
+from fnn.lab.work.page_work import PageWork
+from fnn.ui.figure import clicks, controls
+from fnn.ui.session import memory
+from fnn.ui.widgets import mirror, select
+from fnn.views import results
+from fnn.views.data_points import describe_row, shown_rows
+from fnn.views.live.hidden_space import has_borders
+from fnn.views.palette import marker
+from fnn.views.text import escape_markdown, shorten
+
+MOST_SLIDERS, MOST_IN_LEGEND = 4, 4
+NO_ROW, OWN_INPUTS = -1, -2
+
+
+def inspector(work: PageWork, exposed: Sequence[str], views: Collection[str]) -> None:
+    run, shows_hidden_space = work.run, "hidden_space" in views
+    if "map" in views or shows_hidden_space:
+        _legend(work, shows_hidden_space)
+    with st.container():
+        if "hidden_space" in exposed or run.settings.hidden_space:
+            controls.setting(work, "hidden_space")
+        if shows_hidden_space:
+            _pair(work)
+        _sliders(work)
+        _axes(work)
+        if run.problem.is_truth_table:
+            st.container(key="truth").markdown(
+                results.truth_table(run, with_errors="weights" in exposed)
+            )
+        with st.container(horizontal=True, gap="xsmall", wrap=False):
+            _node_picker(work)
+            _point_picker(work)
+        if "points" in exposed and len(work.selection.position) == 2:
+            _brush(work)
+
+
+def _legend(work: PageWork, shows_hidden_space: bool) -> None:
+    run, problem, labels = work.run, work.run.problem, list(work.run.problem.task.classes)
+    if not labels:
+        entries = ["Points are coloured by their target"]
+    elif len(labels) > MOST_IN_LEGEND:
+        entries = ["Each point has the marker of the output that should be on"]
+    else:
+        names = [problem.task.class_name(label) for label in labels]
+        if problem.is_truth_table and len(problem.task.outputs) == 1:
+            names = ["Target is 1", "Target is 0"]
+        entries = [
+            f'<b aria-hidden="true" style="color:{colour}">{glyph}</b> {escape(shorten(name, 30))}'
+            for (colour, _, glyph), name in zip(map(marker, labels), names, strict=True)
+        ]
+    if not problem.is_truth_table:
+        rows = len(problem.training_rows) + run.settings.show_test * len(problem.test_rows)
+        shown = len(shown_rows(run))
+        entries += ["Dark rim: test"] * run.settings.show_test
+        entries += [f"A sample of {shown:,} of {rows:,} rows"] * (shown < rows)
+    if shows_hidden_space:
+        entries.append("Grey: a grid over the inputs, bent and squashed by these nodes")
+        entries += ["Thick line: an output's border"] * has_borders(run)
+    spans = "".join(f"<span>{entry}</span>" for entry in entries)
+    st.html(f'<div class="fnn-legend">{spans}</div>')
+
+
+def _sliders(work: PageWork) -> None:
+    selection, axes = work.selection, work.run.problem.source.axes
+    movable = [axis for axis in range(len(axes)) if selection.probing or axis not in selection.axes]
+    if len(movable) > MOST_SLIDERS:
+        words = {axis: axes[axis].name for axis in movable}
+        help = "There are too many inputs for a slider each."
+        movable = [memory().moving_input if memory().moving_input in words else movable[0]]
+        select("Input to move", words, movable[0], partial(setattr, memory(), "moving_input"), help)
+
+    def move(axis: int, value: float) -> None:
+        work.select(work.selection.moved(axis, value))
+
+    help = (
+        "Moves the ring."
+        if selection.probing
+        else "The map is a slice at this value. Points blur as they get further from it."
+    )
+    with st.container(key="sliders", horizontal=True, gap="small"):
+        for axis in movable:
+            name, low, high, _ = axes[axis]
+            value = min(max(selection.position[axis], low), high)
+            power = round(math.log10((high - low) / 100))
+            st.slider(
+                escape_markdown(name),
+                low,
+                high,
+                step=10.0**power,
+                format=f"%.{min(max(-power, 0), 20)}f",
+                help=help,
+                **mirror(f"input-{axis}", value, partial(move, axis), offer=axes[axis]),
+            )
+
+
+def _two_of(work: PageWork, field: str, labels: tuple[str, str], words: Mapping[int, str]) -> None:
+    """Two select boxes for a pair in the selection, which never hold the same choice."""
+
+    def choose(side: int, choice: int) -> None:
+        work.select(**{field: placed(getattr(work.selection, field), side, choice)})
+
+    with st.container(horizontal=True, gap="xsmall", wrap=False):
+        for side, label in enumerate(labels):
+            chosen = getattr(work.selection, field)[side]
+            select(label, words, chosen, partial(choose, side), "What lies along this axis.")
+
+
+def _axes(work: PageWork) -> None:
+    names = [axis.name for axis in work.run.problem.source.axes]
+    if len(names) > 2:
+        _two_of(work, "axes", ("Across", "Up"), dict(enumerate(names)))
+
+
+def _pair(work: PageWork) -> None:
+    hidden, names = work.run.settings.hidden, node_names(work.run)
+    if hidden[-1] > 2:
+        words = {index: names[len(hidden), index] for index in range(hidden[-1])}
+        _two_of(work, "pair", ("Node across", "Node up"), words)
+
+
+def _node_picker(work: PageWork) -> None:
+    select(
+        "Node on the map",
+        node_names(work.run),
+        work.selection.node,
+        lambda node: work.select(node=node),
+        "Or hover over a node in the graph, and click to keep it.",
+    )
+
+
+def _point_picker(work: PageWork) -> None:
+    problem, selection = work.run.problem, work.selection
+    words = {NO_ROW: "None: show minimaps", OWN_INPUTS: "Any inputs, by slider"}
+    rows = shown_rows(work.run).tolist()
+    for row in rows if problem.is_truth_table else sorted(rows):
+        inputs, _ = describe_row(problem, row, most=3 if problem.is_truth_table else 2)
+        words[row] = (
+            inputs
+            if problem.is_truth_table and len(selection.position) <= 3
+            else f"Row {problem.row_number(row)}: {inputs}"
+        )
+
+    def choose(row: int) -> None:
+        free = replace(work.selection, probing=row == OWN_INPUTS, row=None)
+        work.select(free if row < 0 else free.on_row(problem, row))
+
+    chosen = (
+        NO_ROW if not selection.probing else selection.row if selection.row in words else OWN_INPUTS
+    )
+    help = (
+        "Shows each node's activation for one input. Or hover over a point on the map, "
+        "and click to keep it; click the empty map to let go."
+    )
+    select("Data point", words, chosen, choose, help)
+
+
+def _brush(work: PageWork) -> None:
+    problem, selection = work.run.problem, work.selection
+    words: dict[int | str, str] = {clicks.INSPECT: "Inspects a point"}
+    words |= {label: f"Adds a point: {name}" for label, name in problem.task.drawable.items()}
+    words[clicks.REMOVE] = "Removes a point"
+    with st.container(horizontal=True, gap="xsmall", vertical_alignment="bottom", wrap=False):
+        help = (
+            "Changing the data starts training again. "
+            "Without a pointer, choose a data point or place the ring first."
+        )
+        brush = memory().brush = memory().brush if memory().brush in words else clicks.INSPECT
+        select("A click on the map", words, brush, partial(setattr, memory(), "brush"), help)
+
+        def use_brush() -> None:
+            with work.explaining_refusal():
+                if isinstance(brush, int):
+                    clicks.add_point(work, list(selection.position), brush)
+                elif selection.row is not None:
+                    clicks.remove_point(work, selection.row)
+
+        if isinstance(brush, int) and selection.probing:
+            st.button("Add at the ring", help="Adds a point there.", on_click=use_brush)
+        if brush == clicks.REMOVE and selection.row is not None:
+            st.button("Remove this one", help="Removes the ringed point.", on_click=use_brush)

@@ -1,0 +1,197 @@
+"""The walk through one step of backprop, and the code that takes that step."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import streamlit as st
+
+from fnn.core import activations, optimisers, propagation, training
+from fnn.data.spelling import amount, counted
+from fnn.lab.runs.names import node_names
+from fnn.lab.runs.run import Run
+from fnn.lab.runs.setups import Setup, settings_of
+from fnn.lab.runs.worked_step import WorkedStep, worked_step
+from fnn.lab.work.page_work import PageWork
+from fnn.ui.figure import advice, controls
+from fnn.ui.panels.closer_look import take_away
+from fnn.ui.session import memory, page
+from fnn.ui.storage.sync import sync
+from fnn.ui.undo_buttons import undo_buttons
+from fnn.ui.widgets import chart, mirror
+from fnn.views import readout, walk
+from fnn.views.dot import Emphasis, network_graph
+from fnn.views.live import curves
+from fnn.views.live.graph import still_faces
+from fnn.views.scene import Scene
+from fnn.views.text import escape_markdown
+from fnn.views.wording import NODE_COLOURS, Wording
+
+MOST_ROWS = 8
+STEPS = (1, 100, 1000)
+
+
+class Example(NamedTuple):
+    label: str
+    note: str
+    decimals: int
+    setup: Setup
+
+
+def walk_through(work: PageWork, examples: Sequence[Example]) -> None:
+    work.playback.finish_hurrying()
+    page().how_to_train = _how_to_train
+    run = work.run
+    example = next((each for each in examples if _shows(work, each)), None)
+    _sidebar(work, examples, example)
+    rows = run.problem.training_rows.tolist()
+    with st.container(key="figure"):
+        if len(rows) > min(MOST_ROWS, run.settings.batch_size):
+            st.warning(f"The walk needs one batch of up to {MOST_ROWS} rows. Choose an example.")
+            undo_buttons()
+        else:
+            _walk(work, rows, example or Example("", "", 4, {}))
+    with st.expander("Share and download", key="share", on_change="rerun") as panel:
+        if panel.open:
+            take_away(work)
+    sync("storage-after-figure")
+
+
+def _shows(work: PageWork, example: Example) -> bool:
+    return settings_of(work.defaults, example.setup).dataset == work.run.settings.dataset
+
+
+def _how_to_train(steps: int) -> str:
+    size = max(size for size in STEPS if size <= max(steps, 1))
+    return (
+        f"Press Train {counted(size, 'step')}"
+        + f" until it reaches step {steps:,}" * (size != steps)
+        + "."
+    )
+
+
+def _walk(work: PageWork, rows: list[int], example: Example) -> None:
+    run = work.run
+    step = worked_step(run, rows)
+    words = Wording(run.network, node_names(run), example.decimals, coloured=True)
+    stimuli = [run.problem.inputs[row].tolist() for row in rows]
+    labels = [f"({', '.join(map(amount, stimulus))})" for stimulus in stimuli]
+    choosing, turning = st.columns([9, 11], gap="medium", vertical_alignment="bottom")
+    with choosing:
+        row = _row_to_follow(labels)
+    with turning:
+        phase = _phase(walk.phases(step, words, row))
+    drawing, telling = st.columns([9, 11], gap="medium")
+    with drawing:
+        _graph(run, words, phase, stimuli[row])
+        st.markdown(f":small[{example.note} Dashed links are negative.]")
+    telling.container(key="phase-text").markdown(phase.text)
+    _training(work, step, labels)
+
+
+def _row_to_follow(labels: list[str]) -> int:
+    row = st.segmented_control(
+        "Row to follow",
+        range(len(labels)),
+        default=0,
+        required=True,
+        format_func=labels.__getitem__,
+        key=f"row-{labels}",
+        help="The inputs that are fed in.",
+    )
+    return row or 0
+
+
+def _phase(phases: list[walk.Phase]) -> walk.Phase:
+    number = memory().phase % len(phases)
+
+    def turn(by: int) -> None:
+        memory().phase = (memory().phase + by) % len(phases)
+
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.button("Back", "queued-back", "The phase before.", turn, (-1,))
+        st.button("Next", "queued-next", "The next phase.", turn, (1,), type="primary")
+        st.markdown(f"**{number + 1} of {len(phases)}: {phases[number].title}**", width="content")
+    return phases[number]
+
+
+def _graph(run: Run, words: Wording, phase: walk.Phase, stimulus: Sequence[float]) -> None:
+    faces = still_faces(Scene.at_rest(run), stimulus)
+    known = {node: face for node, face in faces.items() if node[0] < phase.known_layers}
+    colours = {node: NODE_COLOURS[colour] for node, colour in words.colours.items()}
+    emphasis = Emphasis(phase.links, phase.nodes, colours)
+    dot = network_graph(run.network, words.names, faces=known, emphasis=emphasis)
+    st.graphviz_chart(dot, width="stretch", height=240, alt=f"The network. In play: {phase.title}")
+
+
+def _training(work: PageWork, step: WorkedStep, labels: list[str]) -> None:
+    pressing, reading = st.columns([9, 11], gap="medium")
+    with pressing:
+        with st.container(key="small-training", horizontal=True, gap="xxsmall"):
+            for steps in STEPS:
+                help = "Each step makes the change that the last phase shows. It is one epoch."
+                label = f"Train {counted(steps, 'step')}"
+                st.button(label, f"queued-train-{steps}", help, work.playback.step, (steps,))
+            st.button("Reset", "reset", controls.reset_help(work), _reset, (work,))
+        with st.container():
+            advice.notice(work)
+        st.markdown(walk.row_errors(step, labels))
+    with reading:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.html(readout.html(work.run))
+            undo_buttons()
+        view = curves.VIEW
+        chart(view.still(Scene.at_rest(work.run)), view.description, view.height)
+
+
+def _reset(work: PageWork) -> None:
+    if work.run.changes:  # the example gives its own weights
+        work.again()
+    else:
+        controls.reset(work)
+
+
+def _sidebar(work: PageWork, examples: Sequence[Example], chosen: Example | None) -> None:
+    by_label = {escape_markdown(example.label): example for example in examples}
+
+    def choose(label: str) -> None:
+        with work.explaining_refusal():
+            work.set_up(by_label[label].setup)
+
+    with st.sidebar:
+        if examples:
+            shown = escape_markdown(chosen.label) if chosen else None
+            st.radio(
+                "Example",
+                by_label,
+                help="Follow ours, or one from a text that you already have.",
+                **mirror("example", shown, choose, list(by_label), "index"),
+            )
+        if (bias := work.run.settings.bias) != "all":
+            st.toggle(
+                "Bias into the output",
+                help="Without it, the output is 0.5 whenever both hidden nodes are 0.",
+                **mirror(
+                    "output-bias",
+                    bias == "output",
+                    lambda on: work.change(bias="output" if on else "none"),
+                ),
+            )
+            controls.setting(work, "seed")
+
+
+SHOWN_CODE: dict[str, list[Callable[..., object]]] = {
+    "The step": [training.learn, optimisers.descend],
+    "Sigmoid and slope": [activations.sigmoid, activations.sigmoid_slope],
+    "Forward": [propagation.forward, propagation.list_senders],
+    "Output deltas": [propagation.output_deltas],
+    "Backward": [propagation.backward],
+    "Update": [propagation.update],
+}
+
+
+def source_code() -> None:
+    """The loops that every run uses."""
+    for tab, functions in zip(st.tabs(list(SHOWN_CODE)), SHOWN_CODE.values(), strict=True):
+        for function in functions:
+            tab.code(inspect.getsource(function).removeprefix("@compiled\n"), language="python")

@@ -1,0 +1,68 @@
+"""What a page says will happen, and the buttons that set it up."""
+
+from collections.abc import Mapping, Sequence
+
+import streamlit as st
+
+from fnn.lab.exercises.goals import Goal, Trial
+from fnn.lab.runs.setups import Setup, checked_setup, settings_of
+from fnn.lab.settings import Settings, spell, value_label
+from fnn.ui.session import page, page_work, session
+from fnn.views.text import escape_markdown
+
+
+def set_up(setup: Setup) -> None:
+    work = page_work()
+    with work.explaining_refusal():
+        work.set_up(setup)
+    session().draw_attention(".st-key-figure")
+
+
+def preset(label: str, **setup: object) -> None:
+    """A button that sets the figure up: the lesson's defaults, with these settings instead."""
+    presets = page().presets
+    presets.append(checked_setup(setup))
+    help = "Sets the figure up for this, at epoch 0. Undo takes it back."
+    st.button(label, f"small-preset-{len(presets)}", help, set_up, (setup,), icon=":material/tune:")
+
+
+def settings_for(setup: Setup) -> Settings:
+    return settings_of(page_work().defaults, {k: v for k, v in setup.items() if k != "epochs"})
+
+
+def goal_for(setup: Setup, conditions: Mapping[str, float], keep: Sequence[str] = ()) -> Goal:
+    return Goal.of(conditions, settings_for(setup), keep)
+
+
+def register_trial(what: str, setup: Setup, goal: Goal) -> None:
+    page().trials.append(Trial(what, page_work().defaults, setup, goal))
+
+
+def claim(text: str, *, setup: Setup | None = None, button: str = "", **conditions: float) -> None:
+    """Show `text`, and have `fnn check` train `setup` to see that the conditions hold."""
+    setup = checked_setup(setup)
+    register_trial(f"The claim “{text!s:.60}”", setup, goal_for(setup, conditions))
+    with st.container(horizontal=bool(button), vertical_alignment="center"):
+        if button:
+            preset(button, **setup)
+        st.markdown(f"{text}{_about_another_run(setup)}")
+
+
+def _about_another_run(setup: Setup) -> str:
+    """A claim with a setup names it in its own words, so only other differences could mislead."""
+    claimed, run = settings_for(setup), page_work().run
+    differences: dict[str, object] = {}
+    for stage in run.settings_so_far:
+        differences |= claimed.differences_in_numbers(stage)
+    if differences.keys() & setup.keys():
+        return ""
+    words = [
+        f"{value_label(name).lower()} {spell(name, value)}" for name, value in differences.items()
+    ]
+    given = page_work().lessons_run.changes
+    if "weights" not in setup and any(c.weights and c not in given for c in run.changes):
+        words.append("no weights typed in")
+    if not words:
+        return ""
+    listed = escape_markdown(", ".join(words[:3])) + ", and more" * (len(words) > 3)
+    return f"  \n:small[*That is about another run than the one on screen: one with {listed}.*]"

@@ -1,0 +1,1 @@
+"""Keeping work in the browser, and telling the student where it is."""

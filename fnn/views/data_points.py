@@ -1,0 +1,78 @@
+"""How rows of data look as points on a chart."""
+
+import altair as alt
+import numpy as np
+
+from fnn.core.checks import Integers
+from fnn.data.spelling import amount
+from fnn.lab.play.selection import drawn_rows
+from fnn.lab.runs.problem import Problem
+from fnn.lab.runs.run import Run
+from fnn.views import palette
+from fnn.views.charts import over
+from fnn.views.marks import Columns
+
+MOST_IN_TOOLTIP = 8
+
+
+def points_layer(data: str, name: str | None = None) -> alt.Chart:
+    """Draws the columns of `point_looks` at `x` and `y`."""
+    chart: alt.Chart = (
+        over(data, name)
+        .mark_point(filled=True, strokeWidth=1.3, cursor="pointer")
+        .encode(
+            alt.Fill("colour:N", scale=None),
+            alt.Shape("shape:N", scale=None),
+            alt.Stroke("rim:N", scale=None),
+            alt.Size("size:Q", scale=None),
+            alt.Opacity("opacity:Q", scale=None),
+            x="x:Q",
+            y="y:Q",
+            tooltip=["Row:N", "Inputs:N", "Target:N"],
+        )
+    )
+    return chart
+
+
+def describe_row(problem: Problem, row: int, most: int = MOST_IN_TOOLTIP) -> tuple[str, str]:
+    """A row's inputs and its target, in words."""
+    axes = problem.source.axes
+    values = zip(axes[:most], problem.inputs[row].tolist(), strict=False)
+    inputs = ", ".join(f"{axis.name}: {amount(value)}" for axis, value in values)
+    target = ", ".join(map(amount, problem.targets[row].tolist()))
+    if problem.task.classes and not problem.is_truth_table:
+        target = problem.task.class_name(problem.classes[row])
+    return inputs + ", …" * (len(axes) > most), target
+
+
+def shown_rows(run: Run) -> Integers:
+    problem = run.problem
+    rows = drawn_rows(problem, problem.training_rows)
+    if run.settings.show_test and not problem.is_truth_table:
+        return np.concatenate([rows, drawn_rows(problem, problem.test_rows)])
+    return rows
+
+
+def point_looks(run: Run, rows: Integers) -> Columns:
+    problem = run.problem
+    markers = [palette.marker(label) for label in problem.classes[rows].tolist()]
+    if not problem.task.classes:
+        shades = palette.shades(problem.targets[rows, 0], *problem.output_range)
+        markers = [palette.Marker(palette.COLOURS[shade], "circle", "●") for shade in shades]
+    size = 220.0 if len(rows) <= 16 else 90.0 if len(rows) <= 120 else 55.0
+    tested = np.isin(rows, problem.test_rows) & problem.has_test_rows
+    inputs, targets = zip(*(describe_row(problem, row) for row in rows.tolist()), strict=True)
+    return {
+        "row": rows.astype(np.int32),
+        "colour": [marker.colour for marker in markers],
+        "shape": [marker.shape for marker in markers],
+        "rim": np.where(tested, palette.INK, "#ffffff"),
+        "size": [size * marker.boost for marker in markers],
+        "opacity": np.ones(len(rows)),
+        "Row": [
+            f"{problem.row_number(row)} ({'test' if test else 'training'})"
+            for row, test in zip(rows.tolist(), tested, strict=True)
+        ],
+        "Inputs": inputs,
+        "Target": targets,
+    }

@@ -1,0 +1,173 @@
+"""The input-output map: one node's activation as a picture, with the data points on top."""
+
+import altair as alt
+import numpy as np
+
+from fnn.core.network import Node
+from fnn.core.reading import winners
+from fnn.data.spelling import amount
+from fnn.lab.play.pacing import MAP_PIXELS
+from fnn.lab.play.selection import distance_from_slice
+from fnn.lab.runs.names import node_id, node_names
+from fnn.views import palette
+from fnn.views.charts import Scale, over
+from fnn.views.data_points import point_looks, points_layer, shown_rows
+from fnn.views.marks import Columns, Mark, Pictures, Texts
+from fnn.views.palette import Shades
+from fnn.views.scene import Scene
+from fnn.views.text import shorten
+from fnn.views.view import ChartView
+
+PIXELS_AT_REST, KEY_WIDTH = 128, 96
+DEPTHS = (0.15, 0.25, 0.37)  # the distances from the slice at which a point blurs a step more
+_RAMP = palette.picture(np.arange(palette.STEPS + 1, dtype=np.uint8)[np.newaxis])
+
+
+def layers() -> list[alt.Chart]:
+    key_start = f"width - {KEY_WIDTH + 10}"
+    return [
+        over("map")
+        .mark_image(aspect=False, smooth=True)
+        .encode(url="url:N", x="x:Q", x2="x2:Q", y="y:Q", y2="y2:Q"),
+        # The nearest points are drawn last, so that they lie on top.
+        *(
+            points_layer("points", f"depth{depth}").transform_filter(alt.datum.depth == depth)
+            for depth in (3, 2, 1, 0)
+        ),
+        over("ring")
+        .mark_point(size=420, stroke=palette.INK, strokeWidth=3, opacity=1)
+        .encode(x="x:Q", y="y:Q"),
+        over("heading")
+        .mark_text(
+            x=0,
+            y=-11,
+            align="left",
+            fontSize=13,
+            fontWeight=600,
+            limit=alt.expr(f"{key_start} - 20"),
+        )
+        .encode(text="text:N"),
+        over("ramp")
+        .mark_image(
+            x=alt.expr(key_start),
+            y=-13,
+            width=KEY_WIDTH,
+            height=8,
+            aspect=False,
+            align="left",
+            baseline="top",
+        )
+        .encode(url="url:N"),
+        over("key")
+        .mark_text(x=alt.expr(f"{key_start} + datum.item * {KEY_WIDTH / 2}"), y=-21, fontSize=11)
+        .encode(text="text:N"),
+    ]
+
+
+def scales(scene: Scene) -> tuple[Scale, Scale]:
+    problem = scene.run.problem
+    x, y, *_ = (
+        *(
+            Scale(shorten(problem.source.axes[axis].name, 40), *problem.map_range(axis))
+            for axis in scene.selection.axes
+        ),
+        Scale(None, 0, 1),  # a single input has the x axis to itself
+    )
+    return x, y
+
+
+def _shows_decisions(scene: Scene) -> bool:
+    run = scene.run
+    is_output = scene.selection.node in run.first.output_nodes
+    return run.settings.decisions and run.settings.applies("decisions") and is_output
+
+
+def _shows_winner(scene: Scene) -> bool:
+    return _shows_decisions(scene) and scene.run.first.sizes[-1] > 1
+
+
+def _picture(scene: Scene) -> Shades:
+    pixels = MAP_PIXELS if scene.playing else PIXELS_AT_REST
+    if not _shows_decisions(scene):
+        return scene.maps([scene.selection.node], pixels)
+    outputs = scene.run.first.output_nodes
+    seen = scene.activations(scene.grid(pixels), outputs).transpose(0, 2, 1)
+    answers = scene.run.problem.target_scaling.undo(seen.reshape(-1, len(outputs)))
+    return palette.class_shades(winners(answers), len(outputs)).reshape(-1, 1, pixels, pixels)
+
+
+def _key(scene: Scene, node: Node) -> list[str]:
+    """What blue, grey and orange stand for."""
+    problem, (low, high) = scene.run.problem, scene.node_ranges[node]
+    values = np.array([low, (low + high) / 2, high])
+    if node[0] == 0:
+        values = values * problem.scaling.spread[node[1]] + problem.scaling.centre[node[1]]
+    elif node in scene.run.first.output_nodes and not problem.task.classes:
+        values = problem.target_scaling.undo(values)
+    return [amount(float(f"{value:.3g}")) for value in values]
+
+
+def marks(scene: Scene) -> list[Mark]:
+    """Hovering over another node shows its minimap here, with no word to the server."""
+    selected, (x, y) = scene.selection.node, scales(scene)
+
+    def ids(nodes: list[Node]) -> list[str]:
+        return [node_id(node) + " selected" * (node == selected) for node in nodes]
+
+    corners = {"x": [x.low], "x2": [x.high], "y": [y.low], "y2": [y.high]}
+    found: list[Mark] = [Pictures("map", _picture(scene), looks=corners)]
+    found += [Pictures("map", shades, on_hover=ids(nodes)) for nodes, shades in scene.minimaps]
+    if scene.playing:
+        return found
+    names = {node: shorten(name, 28) for node, name in node_names(scene.run).items()}
+    heading, key = names[selected], _key(scene, selected)
+    if _shows_winner(scene):
+        heading, key = "Winning class", [""] * 3
+    return [
+        *found,
+        Texts("heading", [[heading]]),
+        Texts("heading", [list(names.values())], on_hover=ids(list(names))),
+        Texts("key", [key]),
+        Texts(
+            "key",
+            [[word for node in names for word in _key(scene, node)]],
+            on_hover=ids(list(names)),
+        ),
+    ]
+
+
+def _points(scene: Scene) -> Columns:
+    run, axes = scene.run, scene.selection.axes
+    rows = shown_rows(run)
+    distance = distance_from_slice(run.problem, scene.selection, rows)
+    order = np.argsort(-distance, kind="stable")
+    rows, distance = rows[order], distance[order]
+    places = run.problem.inputs[rows][:, axes]
+    return {
+        **point_looks(run, rows),
+        "x": places[:, 0].copy(),
+        "y": places[:, 1].copy() if len(axes) > 1 else rows * 0.618 % 0.8 + 0.1,  # spread apart
+        "depth": np.digitize(distance, DEPTHS).astype(np.int32),
+        "opacity": np.interp(distance, [0.08, 0.6], [1, 0.2]),
+    }
+
+
+def fixed(scene: Scene) -> dict[str, Columns]:
+    selection = scene.selection
+    ring = np.array([[*(selection.position[axis] for axis in selection.axes), 0.5]])
+    ring = ring[: int(selection.probing)]
+    return {
+        "points": _points(scene),
+        "ring": {"x": ring[:, 0].copy(), "y": ring[:, 1].copy()},
+        "ramp": {"url": np.array([] if _shows_winner(scene) else [_RAMP], str)},
+    }
+
+
+VIEW = ChartView(
+    "The selected node's activation over two inputs, with the data",
+    layers,
+    scales,
+    marks,
+    fixed,
+    360,
+)

@@ -1,0 +1,88 @@
+import streamlit as st
+
+from fnn.ui import lesson
+
+lesson.start("Backprop, step by step")
+st.markdown("""
+Here is one step of learning XOR, with every number shown. Press **Next** to follow a row forward
+through the network and its error back again. Then **Train 1 step**, and see the weights change.
+""")
+
+# A step sums the four rows at rate 1, which is their mean at rate 4.
+lesson.setup(
+    dataset="xor_bias_unit",
+    hidden=[2],
+    bias="output",
+    start_weights="unit",
+    batch_size=4,
+    learning_rate=4,
+    seed=3,
+    epochs=1000,
+)
+run = lesson.walk_through()
+
+st.header("The whole method", anchor=False)
+st.markdown(r"""
+Here the target is called *expected* and the output *actual*. One row's error is their difference,
+with its sign; the training error is the mean of the squares of these.
+
+Forward, each node takes $a = \text{sigmoid}(\sum w \cdot a_\text{before})$. Backward, each gets
+a correction, its **delta** $\delta$, where $a(1 - a)$ is the sigmoid's slope:
+
+$$
+\delta_\text{output} = (\text{expected} - a) \cdot a(1 - a)
+$$
+
+$$
+\delta_\text{hidden} = \Big(\sum w \cdot \delta_\text{after}\Big) \cdot a(1 - a)
+$$
+
+Each weight then changes by $\text{rate} \cdot a_\text{start} \cdot \delta_\text{end}$. In the
+XOR example a step adds up these changes over all four rows, at a rate of 1.
+
+**Why the output needs a bias.** The output draws a line between the hidden activations. Without
+a bias, that line must pass through the point where both are 0, and the hidden nodes have to
+contort themselves to suit it. Switch **Bias into the output** off, in the sidebar, and see.
+
+| Random starts with all four rows right after | 1,000 steps | 20,000 steps |
+|--|--|--|
+| without that bias | about 13% | about 48% |
+| with it | about 75% | about 82% |
+""")
+with st.expander("The code that does it: this app runs exactly these lines"):
+    lesson.source_code()
+
+st.header("Try it", anchor=False)
+lesson.number(
+    run,
+    "In the XOR example, work out node 5's delta for the row (1, 0, 1), to four decimals.",
+    measure=lambda run: (1 - (a := run.predict([[1, 0, 1]])[0, 0])) * a * (1 - a),
+    tolerance=0.0005,
+    hint="Multiply the row's error by actual × (1 − actual). Phase 4 shows it.",
+)
+lesson.question(
+    "For the row (0, 1, 1), why is there no push on the links out of node 0?",
+    right="Its activation is 0, so those weights played no part in the answer",
+    wrong={
+        "That row has no error": "The table shows that it has.",
+        "Links out of an input never change": "Look at the last phase: they do.",
+    },
+    because="A push is activation × delta.",
+)
+lesson.prediction(
+    run,
+    "From these same weights, but with no bias into the output, will 1,000 steps learn XOR?",
+    options=["Yes, just as well", "No, at least one row will be wrong"],
+    outcome="With the bias, the same start gets all four rows right.",
+    setup={"bias": "none"},
+    accuracy_below=1,
+)
+lesson.challenge(
+    run,
+    "Get all four rows right, with an error below 0.01.",
+    setup={},
+    accuracy=1,
+    error_below=0.01,
+    hints=["Train 1,000 steps with the bias on. If it sticks, Reset."],
+    solution={},
+)
