@@ -19,6 +19,8 @@ bench: .venv/has-tools
 	$(BIN)/python -m benchmarks $(OPTIONS)
 
 $(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(None if (3, 11) <= sys.version_info < (3, 15) else \
+		"fnn needs Python 3.11 to 3.14, not %d.%d. Name another: make PYTHON=python3.12" % sys.version_info[:2])'
 	$(PYTHON) -m venv .venv
 
 .venv/has-app: pyproject.toml requirements.txt | $(BIN)/pip

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from playwright.sync_api import Browser, BrowserContext, Page, WebSocket, sync_playwright
 
-from tests.support.harness import LAPTOP, launch, press, settle
 from benchmarks.workloads import File
+from tests.support.harness import LAPTOP, launch, press, settle
 
 
 class Rates(NamedTuple):

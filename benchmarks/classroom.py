@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from benchmarks import browsing, habits, room, workloads
 from benchmarks.habits import Habit
-from tests.support.harness import Server
 from benchmarks.report import Options, Row, Rows, percentile
 from benchmarks.room import Meter
 from benchmarks.student import Log, Student
+from tests.support.harness import Server
 
 CONTROLS = ("Start", "Stop", "Step", "setting")
 LEAST_PLAY = 3  # seconds; over less, whole frames are too coarse a measure of speed
@@ -45,7 +45,7 @@ def _service(logs: Sequence[Log], targets: Targets) -> Rows:
 def _privacy(logs: Sequence[Log]) -> Row:
     """Every seed and table name received must be one's own, and no two may see the same run."""
     mine = [owner == log.seed for log in logs for owner in log.owners]
-    viewers = Counter(edition for log in logs for edition in log.editions)
+    viewers = Counter(run_id for log in logs for run_id in log.run_ids)
     strays = mine.count(False) + sum(count > 1 for count in viewers.values())
     note = f"of {len(mine):,} seeds and table names, and {len(viewers):,} runs"
     return Row("another's data received", strays if mine else float("nan"), at_most=0, note=note)

@@ -18,14 +18,14 @@ from benchmarks import workloads
 from benchmarks.report import Options, Row, Rows, number
 from fnn.data.sources import from_frame
 from fnn.data.tables import suggest
-from fnn.lab.bench import Bench
-from fnn.lab.exercises import Answer, Exercise
+from fnn.lab.exercises.goals import Goal
+from fnn.lab.exercises.kinds import Challenge
 from fnn.lab.runs.experiments import Experiment
-from fnn.lab.work.grading import grade
-from fnn.lab.saving.records import run_record
 from fnn.lab.runs.run import Run
 from fnn.lab.settings import Settings
-from fnn.lab.work import Work
+from fnn.lab.work.files import from_file, to_file
+from fnn.lab.work.grading import grade
+from fnn.lab.work.work import Work
 
 XOR = Settings().changed(dataset="xor", hidden=[2], seed=1)
 SPIRAL = Settings().changed(
@@ -70,17 +70,28 @@ def numpy(options: Options) -> Rows:
     yield Row("largest difference between their weights", gap, at_most=1e-9)
 
 
+def _pictures() -> tuple[fnn.Network, fnn.Dataset]:
+    """196 inputs, three quarters of them 0, as in small pictures of digits."""
+    random = np.random.default_rng(0)
+    inputs = random.random((2000, 196)) * (random.random((2000, 196)) < 0.25)
+    weights = [random.normal(0, 0.1, shape) for shape in ((196, 16), (16, 10))]
+    network = fnn.Network(weights, [np.zeros(16), np.zeros(10)], "relu", "linear")
+    return network, fnn.Dataset(inputs, np.eye(10)[random.integers(0, 10, 2000)])
+
+
 def scikit_learn(options: Options) -> Rows:
     """fnn.train against MLPRegressor: the same layers, rows and batches, and plain descent"""
     circle = SPIRAL.changed(dataset="circle", hidden=[4, 2])
     epochs, rate = 30, 0.01
+    cases = []
     for settings, batch in ((XOR, 1), (circle, 10), (SPIRAL, 1), (SPIRAL, 10), (SPIRAL, 200)):
         run = Run.begin(settings.changed(output_activation="linear"))  # as MLPRegressor's is
-        data = run.problem.training
+        cases.append((settings.dataset, run.network, run.problem.training, batch))
+    for name, network, data, batch in [*cases, ("mostly zeros", *_pictures(), 10)]:
         inputs, targets = data.rows
         model = MLPRegressor(
-            hidden_layer_sizes=settings.hidden,
-            activation=settings.activation.replace("sigmoid", "logistic"),
+            hidden_layer_sizes=network.sizes[1:-1],
+            activation=network.activation.replace("sigmoid", "logistic"),
             solver="sgd",
             alpha=0,
             batch_size=batch,
@@ -94,8 +105,8 @@ def scikit_learn(options: Options) -> Rows:
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             fitting = seconds(partial(model.fit, inputs, targets.squeeze()), options)
         theirs = model.n_iter_ / fitting
-        ours = epochs / seconds(partial(fnn.train, run.network, data, epochs, rate, batch), options)
-        name = f"{settings.dataset} {'-'.join(map(str, run.first.sizes))}, batch {batch}"
+        ours = epochs / seconds(partial(fnn.train, network, data, epochs, rate, batch), options)
+        name = f"{name} {'-'.join(map(str, network.sizes))}, batch {batch}"
         note = f"{number(ours)} against {number(theirs)} epochs/s"
         yield Row(name, ours / theirs, "x", at_least=10, note=note)
 
@@ -147,22 +158,22 @@ def tables(options: Options) -> Rows:
 
 def hand_in(options: Options) -> Rows:
     """saving, opening and grading a run and a challenge for every lesson"""
-    challenge = Exercise("challenge", "Train it.")
+    challenge = Challenge("train", "Train it.", Goal())
     course = {page: [challenge] for page in workloads.LESSONS}
     sizes = (("XOR", XOR, 100), ("6 layers of 8", SPIRAL.changed(learning_rate=0.01), 1000))
     for name, settings, epochs in sizes:
-        work = Work("A student")
+        work = Work()
         for seed, page in enumerate(course):
             run = Run.begin(settings.changed(seed=seed)).at(epochs)
-            work.benches[page] = Bench(settings, run)
-            work.answers[page] = {challenge.text: Answer("challenge", "", True, run_record(run, 8))}
-        content, name = work.to_file(), f"{name}, {epochs:,} epochs"
+            work.page(page, run)
+            work.answer(page, challenge, "", run)
+        content, name = to_file(work), f"{name}, {epochs:,} epochs"
         note = f"{math.ceil(len(content) / 1000):,} kB"
-        yield Row(f"{name}: save", seconds(work.to_file, options), "s", note=note)
-        yield Row(f"{name}: open", seconds(partial(Work.from_file, content), options), "s")
+        yield Row(f"{name}: save", seconds(partial(to_file, work), options), "s", note=note)
+        yield Row(f"{name}: open", seconds(partial(from_file, content), options), "s")
         yield Row(f"{name}: grade", seconds(partial(grade, content, course), options), "s")
         report = grade(content, course)
-        done = sum(mark.done for mark in report.marks.values())
+        done = sum(mark.done for marks in report.marks.values() for mark in marks)
         yield Row(f"{name}: marks", done, at_least=len(course), note=" ".join(report.problems[:1]))
 
 

@@ -9,8 +9,8 @@ from playwright.sync_api import BrowserContext, Page
 
 from benchmarks import browsing, workloads
 from benchmarks.browsing import Traffic, control_times, timed_press, visit, watch
-from tests.support.harness import Server
 from benchmarks.report import Options, Row, Rows
+from tests.support.harness import Server
 
 # Name, address, and the targets: share of the browser's frames, epochs a second, seconds to answer.
 FASTEST = (

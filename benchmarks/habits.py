@@ -53,7 +53,7 @@ async def follow_lessons(student: Student, random: Random, leaving: float = 0.05
     """Play at default speed. `leaving` is the chance of closing the tab in place of a move."""
     await _change_page(student, random)
     while True:
-        if not student.projector.playing:
+        if not student.playing:
             await asyncio.sleep(random.uniform(0.5, 2))
             await student.press("Start")
         await _think(random)

@@ -13,8 +13,8 @@ from playwright.sync_api import Browser, BrowserContext, Page
 
 from benchmarks import workloads
 from benchmarks.browsing import chromium, follow, laptop, point_at, timed, timed_upload, visit
-from tests.support.harness import Server, press, settle
 from benchmarks.report import Options, Row, Rows
+from tests.support.harness import Server, press, settle
 
 BARE = Path(__file__).with_name("bare_page.py")
 ADDRESSES = {"Introduction": "", **{page: page for page in workloads.PAGES}}

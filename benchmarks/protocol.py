@@ -149,8 +149,8 @@ class Tab:
         key = getattr(proto, "label", key) if key == "None" else key
         self.widgets[key] = widget
         is_new = key not in self.states or self.states[key].id != proto.id
-        if kind == "bidi_component":
-            self.on_component(key, json.loads(proto.json)["message"])
+        if kind == "bidi_component" and proto.bytes:
+            self.on_component(key, json.loads(proto.bytes)[1])
         elif (is_new or getattr(proto, "set_value", False)) and (shown := _shown(kind, proto)):
             self.states[key] = WidgetState(id=proto.id, **shown)
 

@@ -20,12 +20,12 @@ from playwright.sync_api import TimeoutError as BrowserTimeout
 
 from benchmarks import browsing, workloads
 from benchmarks.browsing import follow, timed, timed_press, timed_upload
-from tests.support.harness import ROOT, Server, epoch, free_port, press, settle
 from benchmarks.report import Options, Row, Rows, check
+from tests.support.harness import ROOT, Server, epoch, free_port, press, settle
 
 NGINX = shutil.which("nginx") or "/usr/sbin/nginx"
 ANSWER = "No straight line separates the two classes"
-SESSION = "sessionStorage.getItem('fnn-session')"  # changes once a new session has the work
+SESSION = "document.querySelector('.st-key-unseen-storage [data-fnn-letter]')?.letter.message"
 PATIENCE = 10  # seconds
 EPOCHS_BETWEEN_NOTES = 5  # a playing tab notes its epoch about once a second
 
@@ -104,7 +104,7 @@ def _readout(page: Page) -> list[str]:
 
 def _is_restored(page: Page, session: str) -> bool:
     try:
-        page.wait_for_function(f"old => {SESSION} !== old", arg=session, timeout=1000 * PATIENCE)
+        page.wait_for_function(f"old => {SESSION}?.session !== old && {SESSION}?.heard", arg=session, timeout=1000 * PATIENCE)
     except BrowserTimeout:
         return False
     return True
@@ -119,7 +119,7 @@ def _lose_a_replica(page: Page, folder: Path, replicas: Sequence[Server], playin
     browsing.watch(page, 4)
     if not playing:
         timed_press(page, "Stop")
-    trained, shown, session = epoch(page), _readout(page), page.evaluate(SESSION)
+    trained, shown, session = epoch(page), _readout(page), page.evaluate(f"{SESSION}.session")
 
     ((port,),) = _routes(folder, "Chrome").values()
     with page.expect_websocket():

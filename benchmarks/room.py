@@ -14,9 +14,9 @@ import psutil
 
 from benchmarks import workloads
 from benchmarks.habits import Habit
-from tests.support.harness import Server
 from benchmarks.report import Row
 from benchmarks.student import FIRST_SEED, Log, Student
+from tests.support.harness import Server
 
 ARRIVAL_SECONDS = 5  # the whole class opens the app within this time
 MB = 1e6

@@ -9,9 +9,9 @@ import psutil
 from playwright.sync_api import Browser, CDPSession
 
 from benchmarks import browsing, habits, room
-from tests.support.harness import epoch, press
 from benchmarks.report import Options, Row, Rows, number
 from benchmarks.room import MB, Meter
+from tests.support.harness import epoch, press
 
 SAMPLES, STAGES = 30, 5
 LEVEL = 5  # per cent of growth, from the middle fifth of the soak to the last

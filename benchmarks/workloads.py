@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tests.support.harness import ROOT
 from fnn.data.tables import MAX_CLASSES, MAX_INPUT_NODES, MAX_ROWS
+from tests.support.harness import ROOT
 
 PAGES = [file.stem.partition("_")[2] for file in sorted((ROOT / "pages").glob("[0-9]*.py"))]
 LESSONS = [page for page in PAGES if page not in ("Backprop", "My_Work")]  # those with Start

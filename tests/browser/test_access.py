@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.support.courses import SHIPPED, pages_of
 from tests.support.harness import Server, press, settle
-from tests.support.looking import expect_epoch, play_past
+from tests.support.looking import expect_epoch, play_past, select
 
 
 @pytest.fixture(scope="module")
@@ -122,13 +122,21 @@ WITHOUT_ITERATOR_HELPERS = """
     const helped = Object.getPrototypeOf(Object.getPrototypeOf([].values()));
     for (const name of Object.getOwnPropertyNames(helped)) delete helped[name];
     delete globalThis.Iterator;
+    for (const [owner, names] of [
+        [Promise, "withResolvers try"], [Object, "groupBy"], [Map, "groupBy"],
+        [URL, "canParse parse"],
+        [Array, "fromAsync"], [AbortSignal, "any"], [Element.prototype, "checkVisibility"],
+        [Set.prototype, "union intersection difference isSubsetOf isSupersetOf isDisjointFrom"],
+    ]) names.split(" ").forEach(name => delete owner[name]);
 """
 
 
 def test_it_plays_in_a_browser_without_iterator_helpers(open_page):
-    """As on an iPhone before iOS 18.4."""
+    """Or the other functions that an iPhone has gained since iOS 16.4."""
     page = open_page("XOR", script=WITHOUT_ITERATOR_HELPERS)
     assert page.evaluate("[].values().toArray") is None
     press(page, "Start")
     play_past(page, 3)
     expect(page.locator(".map_marks .fnn-sheet")).to_be_attached()
+    select(page, "Hidden nodes", "3")
+    expect(page.locator(".fnn-face")).to_have_count(6)

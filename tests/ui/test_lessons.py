@@ -208,7 +208,7 @@ def test_a_data_point_puts_activations_in_the_graph_and_the_sliders_move_the_rin
     choose(app.slider, "Input B", 0.7)
     assert data(app, "ring").to_numpy().tolist() == [[0.9, 0.7]]
     output = page_work(app).run.predict([[0.9, 0.7]])[0, 0]
-    assert f"label={output:.2f} " in re.search('id="node-1-0".*', dot(app))[0]
+    assert f"label={output:.2f} " in re.search('.*id="node-1-0".*', dot(app))[0]
 
 
 def test_in_the_hidden_space_a_line_comes_to_separate_xor():
