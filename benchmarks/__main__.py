@@ -5,13 +5,14 @@ import sys
 import time
 import traceback
 from collections.abc import Callable
+from pathlib import Path
 
-from benchmarks import classroom, core, figure, pages, replicas, soak
+from benchmarks import classroom, core, costs, figure, pages, replicas, soak
 from benchmarks.report import Options, Rows
 
 PARTS: dict[str, Callable[[Options], Rows]] = {
     f"{module.__name__.rpartition('.')[2]}.{part.__name__}": part
-    for module in (core, figure, pages, classroom, replicas, soak)
+    for module in (core, figure, costs, pages, classroom, replicas, soak)
     for part in module.PARTS
 }
 
@@ -39,6 +40,7 @@ def main() -> int:
     parser.add_argument("--students", type=int, help="the size of a simulated class")
     parser.add_argument("--seconds", type=float, help="how long each stretch of play lasts")
     parser.add_argument("--repeats", type=int, default=Options.repeats, help="timings per median")
+    parser.add_argument("--playground", type=Path, help="a built TensorFlow Playground's folder")
     given = vars(parser.parse_args())
     chosen: list[str] = []
     for name in given.pop("names") or PARTS:
@@ -46,7 +48,7 @@ def main() -> int:
         if not found:
             parser.error(f"There is no benchmark {name!r}. Parts: {', '.join(PARTS)}.")
         chosen += found
-    if any(value is not None and value <= 0 for value in given.values()):
+    if any(isinstance(value, int | float) and value <= 0 for value in given.values()):
         parser.error("--students, --seconds and --repeats must be above 0.")
 
     sys.stdout.reconfigure(line_buffering=True)

@@ -14,11 +14,13 @@ from tests.support.harness import LAPTOP, launch, press, settle
 
 
 class Rates(NamedTuple):
-    """Each is per second."""
+    """The first three are per second."""
 
     ticks: float  # the browser's own animation frames
     frames: float  # those that showed a new epoch
     epochs: float
+    frozen: float  # the share of the time spent in gaps of over 0.25 s
+    backwards: int  # times that the counter went back
 
 
 class Traffic:

@@ -1,4 +1,4 @@
-"""A simulated class on one core, with one student in a real browser among them."""
+"""A simulated class on a slow core, with one student in a real browser among them."""
 
 import asyncio
 import time
@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 from benchmarks import browsing, habits, room, workloads
 from benchmarks.habits import Habit
+from benchmarks.handicaps import slow_core
 from benchmarks.report import Options, Row, Rows, percentile
 from benchmarks.room import Meter
-from benchmarks.student import Log, Student
+from benchmarks.student import LEAST_FRAMES, Log, Student
 from tests.support.harness import Server
 
 CONTROLS = ("Start", "Stop", "Step", "setting")
@@ -37,6 +38,12 @@ def _service(logs: Sequence[Log], targets: Targets) -> Rows:
     yield Row("students who got to play", len(played), at_least=len(logs))
     note = f"median {percentile(shares, 50):.0f}%"
     yield Row("share of asked speed, worst", percentile(shares, 0), "%", targets.speed, note=note)
+    frames = [100 * log.frames_played / log.frames_due for log in played]
+    note = f"median {percentile(frames, 50):.0f}%; one may fall either side of a stretch"
+    least = targets.speed and 99
+    yield Row(
+        f"frames, of {LEAST_FRAMES} a second, worst", percentile(frames, 0), "%", least, note=note
+    )
     yield _waits("controls", logs, CONTROLS, targets.answer)
     for kind in (*CONTROLS, "arrival", "page change", "upload"):
         yield _waits(f"  {kind}", logs, [kind])
@@ -51,11 +58,13 @@ def _privacy(logs: Sequence[Log]) -> Row:
     return Row("another's data received", strays if mine else float("nan"), at_most=0, note=note)
 
 
-def _lesson(size: int, options: Options, targets: Targets, heavy: Sequence[Habit] = ()) -> Rows:
-    size, seconds = options.students or size, options.seconds or 90
+def _lesson(
+    size: int, share: float, options: Options, targets: Targets, heavy: Sequence[Habit] = ()
+) -> Rows:
+    size, seconds = options.students or size, options.seconds or 120
     heavy = heavy[: size - 1]
     seats = [*heavy, *[habits.follow_lessons] * (size - len(heavy))]
-    with room.pinned_server() as server, browsing.chromium() as browser:
+    with room.pinned_server(share * slow_core()) as server, browsing.chromium() as browser:
         url = f"{server.url}/Playground?speed={BROWSER_SPEED}"
         page = browsing.visit(browsing.laptop(browser).new_page(), url)
         meter, end = Meter(server), time.monotonic() + seconds
@@ -72,14 +81,14 @@ def _lesson(size: int, options: Options, targets: Targets, heavy: Sequence[Habit
     yield Row("students", size, note=f"{sum(log.reels for log in logs):,} reels")
     yield from _service(logs[len(heavy) :], targets)
     if theirs := logs[: len(heavy)]:
-        yield _waits("heavy students' controls", theirs, CONTROLS, targets.answer)
+        yield _waits("heavy students' controls", theirs, CONTROLS)
         yield _waits("heavy students' uploads", theirs, ["upload"])
+        yield _waits("heavy students' downloads", theirs, ["download"])
         work = [log.reels + log.slices for log in theirs]
         yield Row("heavy students' reels or slices, fewest", min(work), at_least=2, note=str(work))
     wait, what = max((each for log in logs for each in log.unanswered), default=(0, ""))
     yield Row("longest wait still unanswered at the end", wait, "s", note=what)
-    yield Row("full reruns cut off by a reel", sum(log.cut_off for log in logs))
-    yield Row("server CPU", cpu, "%")
+    yield Row("server CPU, of what it is allowed", cpu / share / slow_core(), "%")
     yield Row("server peak memory", peak, "MB", at_most=targets.megabytes)
     yield room.errors(logs)
     yield _privacy(logs)
@@ -94,18 +103,23 @@ def _lesson(size: int, options: Options, targets: Targets, heavy: Sequence[Habit
 
 
 def usual(options: Options) -> Rows:
-    """a class of 60 at default speed; controls are timed until the rerun's last message"""
-    return _lesson(60, options, Targets(90, 0.5, 600))
+    """a class of 90 at default speed on a slow core; controls are timed until fully answered"""
+    return _lesson(90, 1, options, Targets(90, 0.5, 600))
+
+
+def weak(options: Options) -> Rows:
+    """20 students on a quarter of a slow core"""
+    return _lesson(20, 0.25, options, Targets(90, 0.5, 600))
 
 
 def heavy(options: Options) -> Rows:
-    """the same, while five do the heaviest work that the app allows"""
-    return _lesson(60, options, Targets(90, 1, 600), habits.heaviest())
+    """60 on a slow core, while five do the heaviest work that the app allows, and download it"""
+    return _lesson(60, 1, options, Targets(90, None, 600), habits.heaviest())
 
 
 def crowd(options: Options) -> Rows:
-    """150 students: it may slow, but must not fail or mix up their data"""
-    return _lesson(150, options, Targets())
+    """200 on a slow core: it may slow, but must not fail or mix up their data"""
+    return _lesson(200, 1, options, Targets())
 
 
 def _cpu_over(server: Server, seconds: float) -> float:
@@ -144,4 +158,4 @@ def idle(options: Options) -> Rows:
         yield room.errors(logs)
 
 
-PARTS = (usual, heavy, crowd, idle)
+PARTS = (usual, weak, heavy, crowd, idle)

@@ -1,7 +1,7 @@
 """What simulated students do. Each habit is one visit, and may be cut short at any time."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from random import Random
 
@@ -30,9 +30,11 @@ async def _change_setting(student: Student, random: Random) -> None:
     tab = student.tab
     if slider := next((key for key in ("learning_rate", "l2") if key in tab.states), None):
         others = {"0.01", "0.03", "0.1"} - {*tab.states[slider].string_array_value.data}
-        change = tab.set(slider, string_array_value={"data": [random.choice(sorted(others))]})
+        change = student.change(
+            slider, string_array_value={"data": [random.choice(sorted(others))]}
+        )
     else:
-        change = tab.set("show_test", bool_value=not tab.states["show_test"].bool_value)
+        change = student.change("show_test", bool_value=not tab.states["show_test"].bool_value)
     await student.timed("setting", change)
 
 
@@ -62,17 +64,20 @@ async def follow_lessons(student: Student, random: Random, leaving: float = 0.05
         await random.choices(list(MOVES), list(MOVES.values()))[0](student, random)
 
 
-async def _keep_playing(student: Student, random: Random) -> None:
+async def _keep_playing(student: Student, random: Random, downloads: Sequence[str] = ()) -> None:
     while True:
         await student.press("Start")
         await _think(random)
         await student.press("Stop")
+        for key in downloads:
+            await student.timed("download", student.tab.download(key))
 
 
 async def _train_largest_table(file: File, student: Student, random: Random) -> None:
     await student.open("Your_Data", workloads.FLAT_OUT)
     await student.upload(file._replace(name=f"{student.log.table_name}.csv"))
-    await _keep_playing(student, random)
+    await student.tab.set("closer", string_array_value={"data": ["Share and download"]})
+    await _keep_playing(student, random, ["Predictions table", "download-top"])
 
 
 async def _train_most_rows(student: Student, random: Random) -> None:

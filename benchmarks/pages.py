@@ -22,6 +22,7 @@ ADDRESSES = {"Introduction": "", **{page: page for page in workloads.PAGES}}
 
 class Load(NamedTuple):
     seconds: float
+    figure: float  # seconds until the graph and a chart show
     told: bool  # that the server was busy
 
 
@@ -55,7 +56,7 @@ def cold(_: Options) -> Rows:
 
 
 def warm(options: Options) -> Rows:
-    """each page on a warm server, taking turns with the bare page"""
+    """each page's figure on a warm server, taking turns with the bare page"""
     with Server() as app, Server(BARE) as bare, chromium() as browser:
         loaders = {
             "empty browser cache": partial(_first_visit, browser),
@@ -66,9 +67,10 @@ def warm(options: Options) -> Rows:
             for url in urls:
                 loaders["full browser cache"](url)
             for state, load in loaders.items():
-                pairs = [[load(url).seconds for url in urls] for _ in range(options.repeats)]
-                ours, theirs = map(median, zip(*pairs, strict=True))
-                note = f"{ours:.2f} s against {theirs:.2f} s"
+                pairs = [[load(url) for url in urls] for _ in range(options.repeats)]
+                times = [(page.figure, page.seconds, other.seconds) for page, other in pairs]
+                ours, whole, theirs = map(median, zip(*times, strict=True))
+                note = f"{ours:.2f} s against {theirs:.2f} s; the whole page {whole:.2f} s"
                 yield Row(f"{name}, {state}", ours / theirs, "x", at_most=1.5, note=note)
 
 

@@ -59,15 +59,14 @@ class Tab:
         self.port, self.on_bytes, self.on_component = port, on_bytes, on_component
         self.widgets: dict[str, Widget] = {}
         self.states: dict[str, WidgetState] = {}
-        self.cut_off = 0  # full runs whose last messages never came
         self._socket: ClientConnection
         self._token = self._session = self._page = self._query = ""
         self._pages: dict[str, str] = {}  # hashes, by address
         self._cache: dict[str, tuple[ForwardMsg, int]] = {}  # with the run that last used it
         self._full_runs = self._finished_runs = self._cache_age = 0
         self._news = asyncio.Condition()
-        self._completed = 0  # the last full run that reached its end
-        self._file_urls: asyncio.Queue[Any] = asyncio.Queue()
+        self._runs = self._completed = 0  # begun, and the last that reached its end
+        self._answers: asyncio.Queue[Any] = asyncio.Queue()
 
     def _http(self, method: str, path: str, body: bytes = b"", **headers: str) -> str:
         """Returns the cookies that the answer sets."""
@@ -78,6 +77,7 @@ class Tab:
             response = connection.getresponse()
             if response.status >= 300:
                 raise ConnectionError(f"{method} was answered with {response.status}.")
+            response.read()
             return response.getheader("Set-Cookie", "")
         finally:
             connection.close()
@@ -117,10 +117,7 @@ class Tab:
                 self._cache_age = message.new_session.config.max_cached_message_age
                 if not message.metadata.run.fragment_ids:
                     self._full_runs += 1
-                elif self._completed < self._full_runs:
-                    # A busy server can begin a fragment without sending the end of the full run.
-                    self.cut_off += 1
-                    await self._complete()
+                self._runs += 1
             case "navigation":
                 self._page = message.navigation.page_script_hash
                 pages = message.navigation.app_pages
@@ -129,8 +126,10 @@ class Tab:
                 self._query = message.page_info_changed.query_string
             case "page_not_found":
                 raise PageError("There is no such page.")
+            case "backend_operation_response":
+                self._answers.put_nowait(message.backend_operation_response)
             case "file_urls_response":
-                self._file_urls.put_nowait(message.file_urls_response.file_urls[0])
+                self._answers.put_nowait(message.file_urls_response.file_urls[0])
             case "delta" if kind := message.delta.new_element.WhichOneof("type"):
                 proto = getattr(message.delta.new_element, kind)
                 self._draw(Widget(kind, proto, message.delta.fragment_id, self._full_runs))
@@ -149,7 +148,7 @@ class Tab:
         key = getattr(proto, "label", key) if key == "None" else key
         self.widgets[key] = widget
         is_new = key not in self.states or self.states[key].id != proto.id
-        if kind == "bidi_component" and proto.bytes:
+        if kind == "bidi_component" and proto.bytes.startswith(b"["):
             self.on_component(key, json.loads(proto.bytes)[1])
         elif (is_new or getattr(proto, "set_value", False)) and (shown := _shown(kind, proto)):
             self.states[key] = WidgetState(id=proto.id, **shown)
@@ -163,12 +162,14 @@ class Tab:
         if not fragments:
             self.widgets = {k: w for k, w in self.widgets.items() if w.run == self._full_runs}
             self.states = {k: state for k, state in self.states.items() if k in self.widgets}
-            await self._complete()
-
-    async def _complete(self) -> None:
         async with self._news:
-            self._completed = self._full_runs
+            self._completed = self._runs
             self._news.notify_all()
+
+    async def until(self, holds: Callable[[], object]) -> None:
+        """Wait for the end of a run after which this holds."""
+        async with asyncio.timeout(PATIENCE), self._news:
+            await self._news.wait_for(holds)
 
     async def _send(self, *triggers: WidgetState, **fields: str) -> None:
         state = ClientState(
@@ -180,15 +181,16 @@ class Tab:
         await self._socket.send(BackMsg(rerun_script=state).SerializeToString())
 
     async def _rerun(self, *triggers: WidgetState, **fields: str) -> None:
-        """Ask for a full run, and wait for the end of one that began after the asking."""
-        before = self._full_runs
+        """Wait for the end of a run that began after the asking."""
+        before = self._runs
         await self._send(*triggers, **fields)
-        async with asyncio.timeout(PATIENCE), self._news:
-            await self._news.wait_for(lambda: self._completed > before)
+        await self.until(lambda: self._completed > before)
 
     async def open(self, page: str, query: str) -> None:
         self._page, self._query, self.states = self._pages.get(page, ""), query, {}
+        before = self._full_runs
         await self._rerun(page_name="" if self._page else page)
+        await self.until(lambda: self._full_runs > before and self._completed == self._runs)
 
     def event(self, key: str, name: str, value: object) -> WidgetState:
         """What a component's setTriggerValue sends."""
@@ -201,24 +203,32 @@ class Tab:
         """Send a component's event, which reruns only its fragment if it has one."""
         await self._send(self.event(key, name, value), fragment_id=self.widgets[key].fragment)
 
-    async def click(self, key: str) -> None:
-        """Press a button without waiting for a full run."""
+    async def press(self, key: str) -> None:
         button = self.widgets[key]
-        await self._send(
-            WidgetState(id=button.proto.id, trigger_value=True), fragment_id=button.fragment
-        )
-
-    async def press(self, key: str, *events: WidgetState) -> None:
-        await self._rerun(*events, WidgetState(id=self.widgets[key].proto.id, trigger_value=True))
+        pressed = WidgetState(id=button.proto.id, trigger_value=True)
+        await self._rerun(pressed, fragment_id=button.fragment)
 
     async def set(self, key: str, **value: Any) -> None:
         self.states[key] = WidgetState(id=self.widgets[key].proto.id, **value)
-        await self._rerun()
+        await self._rerun(fragment_id=self.widgets[key].fragment)
+
+    async def download(self, key: str) -> None:
+        file_id = self.widgets[key].proto.deferred_file_id
+        request = {
+            "request_id": "1",
+            "session_id": self._session,
+            "deferred_file": {"file_id": file_id},
+        }
+        await self._socket.send(BackMsg(backend_operation_request=request).SerializeToString())
+        answer = await asyncio.wait_for(self._answers.get(), 5 * PATIENCE)
+        if answer.error_msg:
+            raise PageError(answer.error_msg)
+        await asyncio.to_thread(self._http, "GET", answer.deferred_file.url)
 
     async def upload(self, key: str, file: File) -> None:
         request = {"request_id": "1", "file_names": [file.name], "session_id": self._session}
         await self._socket.send(BackMsg(file_urls_request=request).SerializeToString())
-        urls = await asyncio.wait_for(self._file_urls.get(), PATIENCE)
+        urls = await asyncio.wait_for(self._answers.get(), PATIENCE)
         edge = secrets.token_hex(16)
         head = f'--{edge}\r\nContent-Disposition: form-data; name="file"; filename="{file.name}"'
         await asyncio.to_thread(

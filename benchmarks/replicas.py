@@ -104,7 +104,11 @@ def _readout(page: Page) -> list[str]:
 
 def _is_restored(page: Page, session: str) -> bool:
     try:
-        page.wait_for_function(f"old => {SESSION}?.session !== old && {SESSION}?.heard", arg=session, timeout=1000 * PATIENCE)
+        page.wait_for_function(
+            f"old => {SESSION}?.session !== old && {SESSION}?.heard",
+            arg=session,
+            timeout=1000 * PATIENCE,
+        )
     except BrowserTimeout:
         return False
     return True

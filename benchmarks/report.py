@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
@@ -14,6 +15,7 @@ class Options:
     students: int | None = None
     seconds: float | None = None
     repeats: int = 5
+    playground: Path | None = None  # a folder that holds a built TensorFlow Playground
 
 
 @dataclass(frozen=True)

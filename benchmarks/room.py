@@ -9,31 +9,41 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from random import Random
+from tempfile import TemporaryDirectory
 
 import psutil
 
 from benchmarks import workloads
 from benchmarks.habits import Habit
+from benchmarks.handicaps import held_back
 from benchmarks.report import Row
 from benchmarks.student import FIRST_SEED, Log, Student
 from tests.support.harness import Server
 
-ARRIVAL_SECONDS = 5  # the whole class opens the app within this time
+ARRIVAL_SECONDS = 30  # the whole class opens the app within this time
 MB = 1e6
 
 
 @contextmanager
-def pinned_server() -> Iterator[Server]:
-    """A warm server. Threads and browsers started inside the block keep off its core."""
+def pinned_server(share: float = 1) -> Iterator[Server]:
+    """A server that has compiled the core itself, and then gets this share of one core.
+
+    Threads and browsers started inside the block keep off that core.
+    """
     cores = os.sched_getaffinity(0)
     if len(cores) < 2:
         raise RuntimeError("This needs two cores: one for the server and one for the class.")
-    with Server(prefix=("taskset", "-c", str(max(cores)))) as server:
+    prefix = ("taskset", "-c", str(max(cores)))
+    with (
+        TemporaryDirectory() as cache,
+        Server(prefix=prefix, environment={"NUMBA_CACHE_DIR": cache}) as server,
+    ):
         os.sched_setaffinity(0, cores - {max(cores)})
         try:
             asyncio.run(_warm(server))
-            print(f"  server pid {server.process.pid}, on core {max(cores)}")
-            yield server
+            print(f"  server pid {server.process.pid}, on {share:.0%} of core {max(cores)}")
+            with held_back(server, share):
+                yield server
         finally:
             os.sched_setaffinity(0, cores)
 

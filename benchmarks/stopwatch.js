@@ -4,7 +4,8 @@ window.stopwatch = (() => {
   const QUIET_MS = 500; // a page that has not changed for this long has finished
   const PATIENCE_MS = 120_000;
   const one = (selector) => document.querySelector(selector);
-  const epoch = () => Number(one("#fnn-epoch")?.textContent);
+  const FROZEN_MS = 250;
+  const epoch = () => Number(one("#fnn-epoch, #iter-number")?.textContent.replaceAll(",", "")); // ours, or Playground's
   const frame = () => new Promise(requestAnimationFrame).then(() => performance.now());
 
   const isDrawn = () =>
@@ -46,14 +47,15 @@ window.stopwatch = (() => {
   }
 
   return {
-    // Seconds from the start of navigation until every chart is drawn.
+    // Seconds from the start of navigation until every chart is drawn, and until the figure is.
     async loaded() {
-      let told = false;
+      let [told, figure] = [false, null];
       const drawn = await since(() => {
         told ||= Boolean(one("[data-testid=stSpinner]"));
+        if (one(".fnn-face") && one(".st-key-views .mark-image image, .st-key-views .marks")) figure ??= performance.now();
         return isDrawn();
       }, QUIET_MS);
-      return { seconds: drawn / 1000, told };
+      return { seconds: drawn / 1000, figure: (figure ?? drawn) / 1000, told };
     },
 
     // Seconds from the student's last input until the page settles, or the counter moves.
@@ -68,18 +70,32 @@ window.stopwatch = (() => {
       this.result = end.then((time) => (listening.abort(), (time - input) / 1000));
     },
 
+    // Seconds from the click until the figure looks stopped, and its counter moves no more.
+    armForStop() {
+      const clicked = new Promise((done) => document.addEventListener("pointerup", done, { capture: true, once: true }));
+      this.result = clicked.then(async ({ timeStamp }) => {
+        let shown = epoch();
+        const isStill = () => shown === (shown = epoch()) && !one(".fnn-moving");
+        return ((await since(isStill, QUIET_MS)) - timeStamp) / 1000;
+      });
+    },
+
     // Rates a second: the browser's frames, those that showed a new epoch, and epochs.
+    // Also the share of the time that the counter stood still, and how often it went back.
     async watch(seconds) {
       const [began, first] = [await frame(), epoch()];
       let [now, shown, ticks, frames] = [began, first, 0, 0];
+      let [moved, frozen, backwards] = [began, 0, 0];
+      const stood = () => (now - moved > FROZEN_MS ? now - moved : 0);
       while (now - began < 1000 * seconds) {
         now = await frame();
         ticks += 1;
-        frames += epoch() !== shown;
+        if (epoch() === shown) continue;
+        [frames, frozen, backwards, moved] = [frames + 1, frozen + stood(), backwards + (epoch() < shown), now];
         shown = epoch();
       }
       const rate = (count) => (1000 * count) / (now - began);
-      return { ticks: rate(ticks), frames: rate(frames), epochs: rate(shown - first) };
+      return { ticks: rate(ticks), frames: rate(frames), epochs: rate(shown - first), frozen: rate(frozen + stood()) / 1000, backwards };
     },
   };
 })();

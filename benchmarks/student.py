@@ -5,6 +5,7 @@ import json
 import math
 import re
 import time
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable
 from contextlib import asynccontextmanager
@@ -13,13 +14,13 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.protocol import PATIENCE, Tab
+from benchmarks.protocol import Tab
 from benchmarks.workloads import File
 
 TICK = 1 / 30  # seconds
 TICKER_RETRY, ASK_RETRY = 5, 4  # seconds
 STILL, REEL, TICKER = "unseen-still", "unseen-reel", "unseen-tick"
-BUTTONS = {"Stop": "stop-main", "Step": "queued-step-main", "Reset": "reset-main"}
+LEAST_FRAMES = 15  # a second
 FIRST_SEED = 10_000  # above any lesson's own
 TABLE_NAME = re.compile(rb"tableof(\d+)")
 
@@ -34,9 +35,10 @@ class Log:
     errors: list[str] = field(default_factory=list)
     epochs_asked: float = 0  # at a chosen speed, which "max" is not
     epochs_played: float = 0
+    frames_due: float = 0  # LEAST_FRAMES a second, or one for each epoch if that is fewer
+    frames_played: float = 0
     seconds_played: float = 0
     reels: int = 0
-    cut_off: int = 0  # as in Tab
     slices: int = 0  # of Many Starts
     lateness: float = 0  # the most by which this process was late with a tick
     owners: list[int] = field(default_factory=list)  # the seed of each run and table received
@@ -55,7 +57,9 @@ class Student:
         self._still: dict[str, Any] = {}
         self._reel: dict[str, Any] = {}  # the last, while playing
         self._stopped_play = 0
-        self._timetable: list[tuple[float, int]] = []  # when each reel starts and ends, and on what
+        self._times: list[float] = []  # at which each frame of this play shows
+        self._epochs: list[int] = []
+        self._asks = self._heard = 0
         self._ask_at = math.inf
         self._ticker_due = math.inf
 
@@ -69,7 +73,6 @@ class Student:
                 for task in tasks:
                     task.cancel()
         finally:
-            self.log.cut_off += self.tab.cut_off
             await self.tab.close()
 
     def _note_tables(self, raw: bytes) -> None:
@@ -79,28 +82,49 @@ class Student:
     def playing(self) -> bool:
         return bool(self._reel)
 
+    def frames_by(self, when: float) -> int:
+        return bisect(self._times, when)
+
     def epoch_at(self, when: float) -> float:
-        return float(np.interp(when, *zip(*self._timetable, strict=True)))
+        return float(np.interp(when, self._times, self._epochs))
+
+    @property
+    def epoch(self) -> int:
+        if not self.playing:
+            return self._still["epochs"][0]
+        return self._epochs[self.frames_by(time.monotonic()) - 1]
 
     def _stop(self) -> None:
         self._stopped_play = self._reel.get("play", self._stopped_play)
         self._reel, self._ask_at = {}, math.inf
 
+    def _add(self, reel: dict[str, Any]) -> None:
+        now, after = time.monotonic(), reel["after"]
+        if reel["sentAt"] == self._reel.get("sentAt"):
+            return
+        if not self.playing:
+            self._times, self._epochs = [now], [after]
+        # As in the player, a new reel replaces the frames that have yet to show.
+        kept = max(bisect(self._epochs, after), self.frames_by(now))
+        del self._times[kept:], self._epochs[kept:]
+        begins, last = max(now, self._times[-1]), self._epochs[-1]
+        epochs = [epoch for epoch in reel["epochs"] if epoch > last]
+        self._times += [begins + (epoch - last) / reel["rate"] for epoch in epochs]
+        self._epochs += epochs
+        self._reel, self._ask_at = reel, self._times[-1] - reel["lead"]
+        self.log.reels += 1
+
     def _receive(self, key: str, message: dict[str, Any]) -> None:
         now = time.monotonic()
+        if key in (STILL, REEL) and message:
+            self._heard = max(self._heard, message["heard"])
         if key == STILL:
-            if not message["playing"]:
+            if not message["playing"] and self._heard == self._asks:
                 self._stop()
             self._still = message
             self.log.run_ids.add(message["runId"])
-        elif key == REEL and message.get("play", 0) > self._stopped_play:
-            if message["play"] != self._reel.get("play"):
-                self._timetable = [(now, message["after"])]
-            begins = max(now, self._timetable[-1][0])
-            ends = begins + message["seconds"]
-            self._timetable += [(begins, message["after"]), (ends, message["epochs"][-1])]
-            self._reel, self._ask_at = message, ends - message["lead"]
-            self.log.reels += 1
+        elif key == REEL and message and message.get("play", 0) > self._stopped_play:
+            self._add(message)
         elif key == TICKER:
             self._ticker_due = now + message["pause"]
             self.log.slices += 1
@@ -124,15 +148,22 @@ class Student:
                 await self.tab.report(TICKER, "tick", round(1000 * last))
 
     async def _play(self, before: float, now: float) -> None:
-        before = max(before, self._timetable[0][0])
+        before = max(before, self._times[0])
         if (speed := self.tab.states["speed"].string_array_value.data[0]) != "max":
             self.log.epochs_asked += float(speed) * (now - before)
             self.log.epochs_played += self.epoch_at(now) - self.epoch_at(before)
+            self.log.frames_due += min(float(speed), LEAST_FRAMES) * (now - before)
+            self.log.frames_played += self.frames_by(now) - self.frames_by(before)
             self.log.seconds_played += now - before
         if now >= self._ask_at:
             self._ask_at = now + ASK_RETRY
-            ask = {"play": self._reel["play"], "after": self._reel["epochs"][-1]}
-            await self.tab.report(REEL, "ask", ask | {"shown": int(self.epoch_at(now))})
+            await self._ask(play=self._reel["play"], after=self._epochs[-1], shown=self.epoch)
+
+    async def _ask(self, **request: object) -> int:
+        self._asks += 1
+        ask = {"number": self._asks, "runId": self._still["runId"], **request}
+        await self.tab.report(REEL, "ask", ask)
+        return self._asks
 
     async def timed(self, kind: str, action: Awaitable[None]) -> None:
         began = time.monotonic()
@@ -150,27 +181,36 @@ class Student:
         await self.timed(kind, self.tab.open(page, query))
 
     async def press(self, button: str) -> None:
-        events = []
-        if button in ("Stop", "Step") and self.playing:
-            halt = {"runId": self._still["runId"], "epoch": int(self.epoch_at(time.monotonic()))}
-            events.append(self.tab.event(STILL, "halt", halt))
-            self._stop()
+        """Start, Stop or Step. Each is timed until the server has answered in full."""
+        epoch = self.epoch
         if button == "Start":
-            await self.timed(button, self._start())
-            return
-        await self.timed(button, self.tab.press(BUTTONS[button], *events))
-        if self._still["playing"]:
-            self.log.errors.append(f"{button} had no effect on {self.page}.")
+            if first := self._still["firstReel"]:
+                self._add(first)
+                self._ask_at = math.inf
+            request = {
+                "start": True,
+                "shown": epoch,
+                "after": first["epochs"][-1] if first else epoch,
+            }
+        else:
+            self._stop()
+            request = {"restAt": epoch + (button == "Step")}
+        number = await self._ask(**request)
+        await self.timed(button, self.tab.until(lambda: self._heard >= number))
+        if button != "Start" and self._still["epochs"] != [request["restAt"]]:
+            self.log.errors.append(f"{button} did not rest on the epoch shown, on {self.page}.")
 
-    async def _start(self) -> None:
-        """Start reruns only the loop, so it has answered when its first reel is here."""
-        await self.tab.click("start-main")
-        async with asyncio.timeout(PATIENCE):
-            while not self.playing:
-                await asyncio.sleep(0.01)
+    async def change(self, key: str, **value: object) -> None:
+        """A setting, timed until the figure has been sent again."""
+        before = self._still["sentAt"]
+        await self.tab.set(key, **value)
+        await self.tab.until(lambda: self._still["sentAt"] > before)
 
     async def upload(self, file: File) -> None:
         before = self._still["runId"]
-        await self.timed("upload", self.tab.upload("upload", file))
-        if self._still["runId"] == before:
-            self.log.errors.append("An upload did not replace the run.")
+
+        async def until_it_is_in_use() -> None:
+            await self.tab.upload("upload", file)
+            await self.tab.until(lambda: self._still["runId"] != before)
+
+        await self.timed("upload", until_it_is_in_use())

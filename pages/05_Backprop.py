@@ -77,11 +77,16 @@ contort themselves to suit it. Switch **Bias into the output** off, in the sideb
 """)
 with st.expander("The code that does it: this app runs exactly these lines"):
     st.markdown("""
-`for node in range(3)` repeats the indented lines for node 0, 1 and 2, and `+=` means "add to".
-`weight[layer, source, node]` is the weight from `source`, in the layer before, to `node`. In this
-lesson `activate` is the sigmoid and `slope` is its slope. The four rows' **pushes** are gathered
-first, and `descend` then adds them to the weights. Skip the lines that name softmax or
-cross-entropy: they serve other lessons.
+- `def` names some lines, so that others can call on them. `+=` means "add to", and `len` counts.
+- `for node in range(3)` repeats the indented lines for node 0, 1 and 2. `range(3, 0, -1)` counts
+  down: 3, 2, 1.
+- `shape` holds the layers' sizes, `signals` each node's activation and delta, and `batch` the rows.
+  `weight[layer, source, node]` is the weight from `source`, in the layer before, to `node`.
+- A step is `learn` and then `descend`. `learn` has `update` gather each row's **pushes** in a blank
+  copy of the weights. `descend` then adds them to the real weights, times the learning rate.
+
+Here `activate` is the sigmoid. Skip `list_senders`, the `else` of `update`, and lines that name
+softmax or cross-entropy: they serve larger networks and other lessons.
 """)
     lesson.source_code()
 

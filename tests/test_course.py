@@ -18,7 +18,7 @@ def test_each_page_opens_and_its_figure_trains(page):
     if (
         player
         and {"graph", "curves"} <= player.views.keys()
-        and player.drawn.settings.learning_rate
+        and player.work.run.settings.learning_rate
     ):
         assert_step_and_reset_show(app)
 

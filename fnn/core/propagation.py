@@ -84,7 +84,7 @@ def list_senders(shape: Shape, layer: int, signals: Signals) -> None:
     count = 0
     for node in range(shape.sizes[layer]):
         signals.senders[layer, count] = node
-        count += signals.activation[layer, node] != 0  # an `if` would often be mispredicted
+        count += signals.activation[layer, node] != 0  # quicker than an `if`
     signals.sender_count[layer] = count
 
 

@@ -9,6 +9,7 @@ from fnn.lab.saving.schema import Answer
 from fnn.lab.work.work import Mark
 from fnn.ui import streamlit_internals
 from fnn.ui.outlines import outline
+from fnn.ui.parts import part
 from fnn.ui.session import page, session
 from fnn.views.text import escape_markdown, table
 
@@ -56,22 +57,34 @@ def left_over(name: str, file: Path | None) -> list[Answer]:
     return session().work.left_over(name, exercises) if is_whole else []
 
 
+def _progress(pages: dict[str, Path]) -> dict[str, str]:
+    badges = {}
+    for name in {name for name, _ in session().work.answers} & pages.keys():
+        found = marks(name, pages[name])
+        if done := sum(mark.done for mark in found):
+            badges[name] = " ✓" if done == len(found) else f" :small[{done}/{len(found)}]"
+    return badges
+
+
 def navigation() -> None:
-    pages, here = files(), page().name
-    answered = {name for name, _ in session().work.answers}
-    with st.sidebar.container(key="lessons"):
-        for name, file in pages.items():
-            found = marks(name, file) if name in answered else []
-            done, total = sum(mark.done for mark in found), len(found)
-            badge = "" if not done else " ✓" if done == total else f" :small[{done}/{total}]"
-            st.page_link(file, label=title(name) + badge, width="stretch")
+    pages, here, answers = files(), page().name, session().work.answers
+
+    def lesson_list() -> None:
+        badges = _progress(pages)
+        with st.container(key="lessons"):
+            for name, file in pages.items():
+                st.page_link(file, label=title(name) + badges.get(name, ""), width="stretch")
+
+    with st.sidebar:
+        part(
+            "lessons", lesson_list, lambda: [place for place, each in answers.items() if each.done]
+        )
 
     # Written first, because a page has no closing call; the style sheet moves it to the end.
     with st.container(key="onward"):
-        if here in answered and here in pages and (answers := left_over(here, pages[here])):
-            rows = [
-                [escape_markdown(each.text), escape_markdown(each.response)] for each in answers
-            ]
+        is_answered = here in pages and any(name == here for name, _ in answers)
+        if is_answered and (old := left_over(here, pages[here])):
+            rows = [[escape_markdown(each.text), escape_markdown(each.response)] for each in old]
             with st.expander("Your answers to exercises that have changed or gone", key="answers"):
                 st.markdown(table(["Exercise as it was", "Your answer"], rows))
         names = list(pages)

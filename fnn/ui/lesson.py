@@ -25,10 +25,12 @@ from fnn.ui.panels import many_starts as _many_starts
 from fnn.ui.panels import my_work as _my_work
 from fnn.ui.panels import own_table as _own_table
 from fnn.ui.panels import tiny_network as _tiny_network
+from fnn.ui.parts import part
 from fnn.ui.session import Page, page_work, session
 from fnn.ui.session import page as _page
 from fnn.ui.storage import status
-from fnn.ui.storage.sync import sync
+from fnn.ui.storage.sync import keep_in_step
+from fnn.ui.watched_run import watched
 from fnn.views.text import escape_markdown
 
 Arguments = ParamSpec("Arguments")
@@ -91,7 +93,7 @@ def start(title: str) -> None:
     session().open_page(course.page_name(file), file)
     server.warm_up()
     scripts.load()
-    sync()
+    keep_in_step()
     with st.container(key="masthead", horizontal=True, vertical_alignment="center"):
         st.title(title, anchor=False)
         status.beside_title()
@@ -122,7 +124,7 @@ def setup(**settings: Any) -> Run:
     dataset = settings.get("dataset")
     if isinstance(dataset, Path) or (isinstance(dataset, str) and "." in dataset):
         settings["dataset"] = table(dataset)
-    return opening.open_run(checked_setup(settings)).run
+    return watched(opening.open_run(checked_setup(settings)))
 
 
 @_public
@@ -133,7 +135,7 @@ def figure(controls: Sequence[str] = (), views: Sequence[str] = layout.USUAL_VIE
     chosen = layout.chosen_views(work, views)
     with _drawing():
         layout.figure(work, chosen)
-    return work.run
+    return watched(work)
 
 
 @_public
@@ -147,16 +149,20 @@ def closer_look() -> None:
 @_public
 def test_results() -> None:
     """The score of always guessing, and the confusion table or predicted against actual."""
-    run = page_work().run
+    work = page_work()
     with _drawing(), st.container(key="at-rest-results"):
-        _closer_look.test_results(run)
+        part(
+            f"results-{len(_page().parts)}",
+            lambda: _closer_look.test_results(work.run),
+            lambda: work.run,
+        )
 
 
 @_public
 def compare() -> None:
     """Pin the run, and set the next one beside it."""
     work = page_work()
-    with _drawing(), st.container():
+    with _drawing():
         _compare.compare(work)
 
 
@@ -185,7 +191,7 @@ def walk_through(examples: Sequence[backprop.Example] = ()) -> Run:
         claims.settings_for(each.setup)
     with _drawing():
         backprop.walk_through(work, examples)
-    return work.run
+    return watched(work)
 
 
 @_public

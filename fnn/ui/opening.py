@@ -10,6 +10,7 @@ from fnn.lab.runs.setups import Setup, lesson_defaults, staged
 from fnn.lab.saving.records import table_of
 from fnn.lab.work.page_work import PageWork
 from fnn.ui import server
+from fnn.ui.parts import page_shows
 from fnn.ui.session import memory, page, session
 from fnn.views.text import escape_markdown
 
@@ -56,8 +57,12 @@ def _follow_link(page_work: PageWork) -> None:
 
 
 def _report(page_work: PageWork) -> None:
+    def complaints() -> list[str]:
+        return memory().link_complaints * (memory().link_run_id == page_work.playback.run_id)
+
+    page_shows(lambda: (complaints(), session().work.waiting.get(page().name)))
     with st.container(key="reports"):
-        if memory().link_complaints and memory().link_run_id == page_work.playback.run_id:
+        if complaints():
             reasons = " ".join(map(escape_markdown, memory().link_complaints[:5]))
             st.warning(f"Part of the link was wrong, so the lesson's own value is used. {reasons}")
         tables = filter(None, map(table_of, session().work.waiting.get(page().name, ())))

@@ -9,9 +9,12 @@ from typing import Any, TypeVar
 import msgspec
 import streamlit as st
 
+from fnn.views.messages import PALETTES
+
 Report = TypeVar("Report")
 FOLDER = Path(__file__).parent / "browser"
 ICON = (FOLDER / "icon.svg").read_text(encoding="utf-8")  # a named icon would come from Google
+_PALETTES = msgspec.json.encode(PALETTES)
 _IMPORT = re.compile(r'^import .* from "\./(.*)";\n', re.MULTILINE)
 
 
@@ -39,7 +42,7 @@ def _styles() -> str:
 def load() -> None:
     """These never change, so the browser is sent them only once."""
     st.html(_styles())
-    _component("main")(key="unseen-main")
+    _component("main")(key="unseen-main", data=_PALETTES)
 
 
 def send(channel: str, message: msgspec.Struct | None, **listeners: Callable[[], None]) -> None:

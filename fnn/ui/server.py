@@ -2,18 +2,21 @@
 
 import ctypes
 import platform
+import time
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 
 import pyarrow as pa
 import streamlit as st
 
+from fnn.core.watching import train_and_watch
 from fnn.lab.runs.run import Run
 from fnn.lab.runs.worked_step import worked_step
 from fnn.lab.settings import Settings
 from fnn.lab.work.files import MAX_FILE_BYTES
 from fnn.ui import streamlit_internals
 
+PAUSE_SECONDS = 2  # for the first figure to be drawn, before the compiler takes the core again
 _M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8  # from glibc's malloc.h
 
 
@@ -26,23 +29,30 @@ def _return_freed_memory() -> None:
 
 
 @cache
-def warm_up() -> Future[None]:
-    """Compile the core off the page's thread."""
+def warm_up() -> tuple[Future[object], Future[object]]:
+    """Compile the core off the page's thread: first what a figure needs, and then the training."""
 
-    def use_everything() -> None:
-        run = Run.begin(Settings())
-        run.predict([[0, 0]])
-        worked_step(run, [0])
+    def train() -> None:
+        time.sleep(PAUSE_SECONDS)
+        worked_step(Run.begin(Settings()).at(1), [0])
 
     _return_freed_memory()
     streamlit_internals.keep_uploads_in_memory(2 * MAX_FILE_BYTES)
-    return ThreadPoolExecutor(1).submit(use_everything)
+    streamlit_internals.watch_files_cheaply()
+    thread = ThreadPoolExecutor(1)
+    return thread.submit(lambda: Run.begin(Settings()).predict([[0, 0]])), thread.submit(train)
+
+
+def can_train() -> bool:
+    """Without waiting for the compiler."""
+    return bool(train_and_watch.signatures)  # type: ignore[attr-defined]
 
 
 def wait_for_core() -> None:
+    looking, _ = warm_up()
     with st.container(key="waiting"):
-        if not warm_up().done():
+        if not looking.done():
             with st.spinner(
                 "The server has just woken and is compiling its arithmetic…", show_time=True
             ):
-                warm_up().result()
+                looking.result()

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import streamlit as st
 
@@ -27,6 +27,12 @@ if TYPE_CHECKING:
 KEY = "fnn"
 
 
+class Part(NamedTuple):
+    shows: Callable[[], object]
+    shown: object  # when it was last drawn
+    inside: tuple[str, ...]  # the keys of the parts that hold it
+
+
 @dataclass
 class Page:
     """What a page has declared. Each full run makes it afresh, and `fnn check` reads it after."""
@@ -41,6 +47,9 @@ class Page:
     trials: list[Trial] = field(default_factory=list)
     presets: list[Setup] = field(default_factory=list)
     mistake: str = ""
+    parts: dict[str, Part] = field(default_factory=dict)
+    whole: list[Part] = field(default_factory=list)  # what it shows outside its parts
+    drawing: tuple[str, ...] = ()  # the keys of the parts being drawn, outermost first
 
 
 @dataclass
@@ -67,7 +76,6 @@ class PageMemory:
     upload: Upload | None = None
     refused_weight: tuple[Link, str] | None = None
     refused_experiment: str = ""
-    experiment_pause: float | None = None  # after a slice that the full run has just worked
     last_answered: str = ""  # the id of an exercise
     cut_short: str = ""  # likewise, for an answer that was too long
     offered: Saved | str | None = None  # a file waiting to be opened, or why it cannot be
@@ -81,6 +89,7 @@ class Session:
     page: Page | None = None
     memories: dict[str, PageMemory] = field(default_factory=lambda: defaultdict(PageMemory))
     attention: tuple[str, int] | None = None
+    asks_heard: int = 0  # from the player
     reports_heard: int = 0  # from the browser's storage
     storage_is_full: bool = False
     cleared: str = ""  # "here" or "elsewhere", if this session began by forgetting everything

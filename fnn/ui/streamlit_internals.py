@@ -5,18 +5,22 @@ Its counterparts in the browser are browser/streamlit.js and browser/streamlit.c
 
 import logging
 import re
+import sysconfig
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeVar
+from types import ModuleType
+from typing import Any, TypeVar
 from urllib.parse import unquote
 
 import streamlit as st
 from starlette.formparsers import MultiPartParser
 from streamlit.runtime.scriptrunner import get_script_run_ctx
-from streamlit.testing.v1.util import patch_config_options
+from streamlit.watcher import local_sources_watcher
+from streamlit.watcher.folder_black_list import FolderBlackList
+from watchdog.observers.api import BaseObserver
 
 Result = TypeVar("Result")
 _UNWATCHED = threading.Lock()  # outside a session, all threads share one session state
@@ -25,6 +29,10 @@ _UNWATCHED = threading.Lock()  # outside a session, all threads share one sessio
 def start_page() -> Path | None:
     context = get_script_run_ctx(suppress_warning=True)
     return Path(context.main_script_path).resolve() if context else None
+
+
+def is_in_session() -> bool:
+    return get_script_run_ctx(suppress_warning=True) is not None
 
 
 def is_fragment_run() -> bool:
@@ -51,6 +59,33 @@ def keep_uploads_in_memory(most_bytes: int) -> None:
     MultiPartParser.spool_max_size = most_bytes  # or one of over 1 MB goes to a temporary file
 
 
+def watch_files_cheaply() -> None:
+    """For each visitor, the file watcher asks where each of thousands of modules lives.
+
+    To watch the start page it also walks every folder beside it, a virtual environment included.
+    """
+    schedule, course = BaseObserver.schedule, str((start_page() or Path()).parent)
+
+    def shallow(observer: BaseObserver, handler: Any, path: str, **options: Any) -> Any:
+        options["recursive"] &= path != course
+        return schedule(observer, handler, path, **options)
+
+    paths_of, is_listed = local_sources_watcher.get_module_paths, FolderBlackList.is_blacklisted
+    known: dict[int, tuple[ModuleType, set[str]]] = {}
+
+    def remembered(module: ModuleType) -> set[str]:
+        if id(module) not in known:
+            paths = {path for path in paths_of(module) if not is_listed(usual, path)}
+            if getattr(module, "__name__", "") == "__main__":  # each rerun has a new one
+                return paths
+            known[id(module)] = module, paths
+        return known[id(module)][1]
+
+    usual = FolderBlackList([str(Path(sysconfig.get_path("stdlib")))])
+    local_sources_watcher.get_module_paths = remembered
+    BaseObserver.schedule = shallow  # type: ignore[method-assign]
+
+
 def unseen(action: Callable[[], Result]) -> Result:
     """Run `action` with no browser: it draws nothing, and every widget gives its default."""
 
@@ -72,6 +107,8 @@ def unseen(action: Callable[[], Result]) -> Result:
 @contextmanager
 def quiet_but_detailed() -> Iterator[None]:
     """Errors keep their details whatever the course's settings say, and nothing is logged."""
+    from streamlit.testing.v1.util import patch_config_options  # a server never needs it
+
     options = {
         "client.showErrorDetails": "full",
         "runner.magicEnabled": False,

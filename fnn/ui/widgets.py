@@ -1,4 +1,4 @@
-"""Widgets that mirror a value kept elsewhere."""
+"""Widgets that mirror a value kept elsewhere, and that rerun only what they change."""
 
 import secrets
 from collections.abc import Callable, Mapping
@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 import streamlit as st
 
+from fnn.ui.parts import acting
 from fnn.ui.session import Mirror, memory
 from fnn.views.charts import Spec
 
@@ -44,7 +45,7 @@ def mirror(
 
     if given_as == "index" and value is not None:
         value = list(offer).index(value)
-    return {"key": current.key, "on_change": on_change, given_as: value}
+    return {"key": current.key, "on_change": acting(on_change), given_as: value}
 
 
 def select(
@@ -65,6 +66,12 @@ def select(
     st.selectbox(
         label, list(words), format_func=words.__getitem__, help=help, **options, **mirrored
     )
+
+
+def button(
+    label: str, key: str | None, help: str, action: Callable[[], object], **looks: Any
+) -> None:
+    st.button(label, key, help, acting(action), **looks)
 
 
 def chart(spec: Spec, description: str, height: int) -> None:

@@ -12,6 +12,7 @@ import numpy as np
 
 from fnn.core.checks import Floats, Integers
 from fnn.views import palette
+from fnn.views.blending import KeyFrames
 from fnn.views.palette import Shades
 
 Columns = Mapping[str, Any]
@@ -34,10 +35,16 @@ class Mark:
 class Pictures(Mark):
     """For `mark_image`, with the column `url`."""
 
-    shades: Shades  # [frame, item, y, x]
+    shades: Shades | KeyFrames  # [frame, item, y, x]
+
+    @property
+    def pictures(self) -> KeyFrames:
+        if isinstance(self.shades, KeyFrames):
+            return self.shades
+        return KeyFrames(list(range(len(self.shades))), [False] * len(self.shades), self.shades)
 
     def columns(self) -> Columns:
-        urls = [palette.picture(shades) for shades in self.shades[-1]]
+        urls = [palette.picture(shades) for shades in self.pictures.shades[-1]]
         return {**self.looks, "url": urls, "item": np.arange(len(urls), dtype=np.int32)}
 
 

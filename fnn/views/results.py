@@ -4,15 +4,19 @@ from functools import cache
 
 import numpy as np
 
+from fnn.core.checks import Floats, Integers
 from fnn.core.network import Link
 from fnn.core.reading import winners
 from fnn.data.spelling import amount, error_text, fixed
 from fnn.lab.play.selection import MOST_POINTS, Selection, drawn_rows
 from fnn.lab.runs.names import node_names
+from fnn.lab.runs.problem import Problem
 from fnn.lab.runs.run import Run
 from fnn.views.charts import Scale, Spec, finished, over, with_data, with_scales
+from fnn.views.marks import Mark, Texts
 from fnn.views.palette import TEST
 from fnn.views.readout import readout
+from fnn.views.scene import Scene
 from fnn.views.text import escape_markdown, table
 
 LONGEST_TRUTH_TABLE = 16
@@ -21,16 +25,16 @@ LONGEST_TRUTH_TABLE = 16
 def truth_table(run: Run, *, with_errors: bool = False) -> str:
     """`with_errors` adds all that is needed to work the readout's errors out with a pencil."""
     problem = run.problem
-    rows = drawn_rows(problem, np.arange(problem.drawn))[:LONGEST_TRUTH_TABLE]
+    rows = _truth_rows(problem)
     inputs, targets = problem.inputs[rows], problem.targets[rows]
     outputs = run.predict(inputs)
-    right = problem.are_right(outputs, rows)
+    verdicts = _verdicts(problem, outputs, rows)
     header = [*(escape_markdown(axis.name) for axis in problem.source.axes), "Target", "Output"]
     lines = [
         [
             *map(amount, inputs[n].tolist()),
             ", ".join(map(amount, targets[n].tolist())),
-            ", ".join(map(_off_the_fence, outputs[n])) + (" ✓" if right[n] else " ✗"),
+            verdicts[n],
         ]
         for n in range(len(rows))
     ]
@@ -43,9 +47,33 @@ def truth_table(run: Run, *, with_errors: bool = False) -> str:
         line += [error_text(error), " / ".join(counts)]
     note = (
         f"The mean of these {len(rows)} squared errors is **{error_text(errors.mean())}**. The "
-        "training and test errors count each row as often as they have copies of it."
+        "training and test errors count each row as often as they have copies of it. Copies "
+        "gives both counts: training / test."
     )
     return f"{table([*header, 'Error²', 'Copies'], lines)}\n\n:small[{note}]"
+
+
+def truth_marks(scene: Scene) -> list[Mark]:
+    """The truth table's Output column, in each frame."""
+    problem = scene.run.problem
+    if not problem.is_truth_table:
+        return []
+    rows = _truth_rows(problem)
+    seen = scene.activations(problem.inputs[rows], scene.run.first.output_nodes)
+    words = [_verdicts(problem, problem.target_scaling.undo(frame.T), rows) for frame in seen]
+    column = len(problem.source.axes) + 2
+    return [Texts("truth", words, selectors=[f".st-key-truth td:nth-child({column})"])]
+
+
+def _truth_rows(problem: Problem) -> Integers:
+    return drawn_rows(problem, np.arange(problem.drawn))[:LONGEST_TRUTH_TABLE]
+
+
+def _verdicts(problem: Problem, outputs: Floats, rows: Integers) -> list[str]:
+    return [
+        ", ".join(map(_off_the_fence, values)) + (" ✓" if is_right else " ✗")
+        for values, is_right in zip(outputs.tolist(), problem.are_right(outputs, rows), strict=True)
+    ]
 
 
 def _off_the_fence(output: float) -> str:

@@ -1,7 +1,7 @@
 """What a view is given to draw."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
@@ -14,9 +14,11 @@ from fnn.lab.play.selection import Selection
 from fnn.lab.runs.history import Snapshots
 from fnn.lab.runs.run import Run
 from fnn.views import palette
+from fnn.views.blending import KeyFrames, key_frames
+from fnn.views.marks import Mark
 from fnn.views.palette import Shades
 
-MINIMAP_PIXELS_AT_REST = 96  # enough to fill the map when a node is hovered
+MINIMAP_PIXELS_AT_REST = 64  # enough to fill the map when a node is hovered
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +29,8 @@ class Scene:
     snapshots: Snapshots  # one row for each frame
     selection: Selection
     playing: bool = False
+    most_pictures: int = 1
+    marks: dict[str, Sequence[Mark]] = field(default_factory=dict)  # by view, once worked out
 
     @classmethod
     def at_rest(cls, run: Run, selection: Selection | None = None) -> Self:
@@ -66,16 +70,37 @@ class Scene:
         """Inputs that cover the map, row by row from its top left corner."""
         return self.run.problem.grid(size, self.selection.axes, self.selection.position)
 
-    def maps(self, nodes: Sequence[Node], pixels: int) -> Shades:
-        """[frame, node, y, x]"""
+    def only(self, frames: list[int]) -> Self:
+        part = replace(self, snapshots=self.snapshots.only(np.array(frames)), marks={})
+        vars(part)["node_ranges"] = self.node_ranges
+        return part
+
+    def _drawn(self, nodes: Sequence[Node], pixels: int) -> Shades:
         shades = self.shades(self.activations(self.grid(pixels), nodes), nodes)
         return shades.reshape(-1, len(nodes), pixels, pixels)
 
+    def maps(self, nodes: Sequence[Node], pixels: int) -> KeyFrames:
+        """Each node's map, in those frames that need one."""
+        _, keys = self.minimaps[-1]
+        return keys._replace(shades=self.only(keys.frames)._drawn(nodes, pixels))
+
     @cached_property
-    def minimaps(self) -> list[tuple[list[Node], Shades]]:
+    def minimaps(self) -> list[tuple[list[Node], KeyFrames]]:
         """Groups of nodes with their maps. The inputs' never change, so a reel leaves them out."""
         network = self.run.first
         inputs, others = network.layer(0), network.nodes[network.sizes[0] :]
-        if self.playing:
-            return [(others, self.maps(others, MINIMAP_PIXELS))]
-        return [(nodes, self.maps(nodes, MINIMAP_PIXELS_AT_REST)) for nodes in (inputs, others)]
+        if not self.playing:
+            sizes = (inputs, MINIMAP_PIXELS_AT_REST // 2), (others, MINIMAP_PIXELS_AT_REST)
+            return [
+                (nodes, KeyFrames([0], [False], self._drawn(nodes, size))) for nodes, size in sizes
+            ]
+
+        def draw(frames: list[int], pixels: int) -> Shades:
+            return self.only(frames)._drawn(others, pixels)
+
+        count = len(self.snapshots.epochs)
+        return [(others, key_frames(draw, count, MINIMAP_PIXELS, self.most_pictures))]
+
+    @property
+    def picture_count(self) -> int:
+        return len(self.minimaps[-1][1].frames) if "minimaps" in vars(self) else self.most_pictures

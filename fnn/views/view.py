@@ -1,4 +1,4 @@
-"""A live view: a still that is complete at rest, and the values of its marks in each frame."""
+"""A live view: a drawing that lays it out, and the values of its marks in each frame."""
 
 import importlib
 import pkgutil
@@ -23,14 +23,21 @@ Scales = tuple[Scale | None, Scale]  # x and y; None leaves x to the layers, as 
 
 @dataclass(frozen=True, eq=False)
 class ChartView:
-    """The chart is laid out again only when its scales change. Between times its marks move."""
+    """In play the chart is laid out again only when its scales change. Its marks move."""
 
     description: str  # for a screen reader
     layers: Callable[[], Sequence[alt.Chart]]  # called once
     scales: Callable[[Scene], Scales]
     marks: Callable[[Scene], Sequence[Mark]]
-    fixed: Callable[[Scene], Mapping[str, Columns]] = lambda scene: {}  # data that does not move
+    fixed: Callable[[Scene], Mapping[str, Columns]] | None = None  # data that is still in play
     height: int = 240
+    fixed_follows_run: bool = True  # so the chart is drawn again at each Stop and Step
+
+    def layout(self, scene: Scene, at_rest: Scene) -> object:
+        """Something that changes whenever painting its marks would not be enough."""
+        run = at_rest.run
+        follows = run if self.fixed and self.fixed_follows_run else None
+        return self.scales(scene), run.problem, run.first, run.settings, at_rest.selection, follows
 
     @cached_property
     def _spec(self) -> Spec:
@@ -47,9 +54,8 @@ class ChartView:
             frame |= {f"{side}_from": [low], f"{side}_to": [high]}
         marks = self.marks(scene) if marks is None else marks
         moving = {mark.name: mark.columns() for mark in marks if not mark.on_hover}
-        return with_data(
-            with_scales(self._spec, x=x, y=y), frame=frame, **self.fixed(scene), **moving
-        )
+        fixed = self.fixed(scene) if self.fixed else {}
+        return with_data(with_scales(self._spec, x=x, y=y), frame=frame, **fixed, **moving)
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +64,10 @@ class GraphView:
     still: Callable[[Scene], graphviz.Digraph]
     marks: Callable[[Scene], Sequence[Mark]]
     height: Callable[[Scene], int]
+    outline: Callable[[Scene], object]  # all that the still shows, apart from its marks
+
+    def layout(self, scene: Scene, at_rest: Scene) -> object:
+        return self.outline(scene)
 
 
 View = ChartView | GraphView

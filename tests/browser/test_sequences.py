@@ -158,6 +158,7 @@ def test_undo_goes_ten_steps_back_after_a_reload_and_quick_clicks_all_count(open
     page = open_page("AND")
     page.get_by_role("button", name="Step", exact=True).click(click_count=3)
     expect_epoch(page, 3)
+    stored(page, "page:AND", holding='"epoch":3')
     seed = "JSON.parse(sessionStorage['fnn:page:AND'].split('\\n')[1]).run.settings.seed"
     for _ in range(10):
         before = page.evaluate(seed)

@@ -111,7 +111,13 @@ def test_make_names_a_python_that_is_too_old_and_leaves_nothing_behind(tmp_path)
     for name in ("Makefile", "pyproject.toml", "requirements.txt"):
         shutil.copy(ROOT / name, tmp_path)
     (tmp_path / "sitecustomize.py").write_text("import sys; sys.version_info = (3, 9, 0)")
-    environment = os.environ | {"PYTHONPATH": str(tmp_path), "PYTHON": sys.executable, "MAKEFLAGS": ""}
-    done = subprocess.run(["make", "run"], cwd=tmp_path, env=environment, capture_output=True, text=True)
+    environment = os.environ | {
+        "PYTHONPATH": str(tmp_path),
+        "PYTHON": sys.executable,
+        "MAKEFLAGS": "",
+    }
+    done = subprocess.run(
+        ["make", "run"], cwd=tmp_path, env=environment, capture_output=True, text=True
+    )
     assert "needs Python 3.11 to 3.14, not 3.9" in done.stderr
     assert not (tmp_path / ".venv").exists()

@@ -9,7 +9,7 @@ from fnn.core.network import Link
 from fnn.lab.play import pacing, playback
 from fnn.lab.play.playback import IDLE_SECONDS
 from fnn.lab.runs.run import Run
-from fnn.lab.settings import MAX_EPOCHS, Settings
+from fnn.lab.settings import Settings
 from fnn.lab.work.work import Work
 
 XOR = Settings().changed(dataset="xor", hidden=[2], seed=1, optimiser="momentum", momentum=0.5)
@@ -18,10 +18,11 @@ XOR = Settings().changed(dataset="xor", hidden=[2], seed=1, optimiser="momentum"
 @pytest.fixture(autouse=True)
 def clock(monkeypatch):
     fake = SimpleNamespace(now=0.0, time_ns=playback.time.time_ns)
-    fake.monotonic = lambda: fake.now
+    fake.monotonic, fake.process_time = lambda: fake.now, lambda: 0.0
     monkeypatch.setattr(playback, "time", fake)
     monkeypatch.setattr(pacing, "time", fake)
-    monkeypatch.setattr(pacing, "CROWD", pacing.Crowd())
+    monkeypatch.setattr(pacing, "PROCESSOR", processor := pacing.Processor())
+    monkeypatch.setattr(playback, "PROCESSOR", processor)
     return fake
 
 
@@ -35,7 +36,7 @@ def play(page, clock):
     while reel := page.playback.next_reel(epoch, epoch):
         reels.append(reel)
         epoch = int(reel.snapshots.epochs[-1])
-        clock.now += reel.seconds
+        clock.now += (epoch - reel.start.epoch) / reel.plan.rate
     return reels
 
 
@@ -59,7 +60,7 @@ def test_step_and_run_n_give_the_same_numbers():
 @pytest.mark.parametrize("speed", [1, 7.5, 50, 5000, "max"])
 def test_reels_at_any_speed_show_the_same_numbers_and_stop_at_the_set_epoch(clock, speed, others):
     for member in range(others):
-        pacing.CROWD.join(member, 1000)
+        pacing.PROCESSOR.allowance(member, 1, 1000)
     page = page_for(speed=speed, stop_epoch=60)
     expected = page.run.at(60).past
     page.playback.start()
@@ -74,6 +75,7 @@ def test_reels_at_any_speed_show_the_same_numbers_and_stop_at_the_set_epoch(cloc
 
 def test_a_long_run_n_is_played_and_ends_exactly(clock):
     page = page_for(stop_epoch=5, stop_error=0.1)  # these are for Start only
+    page.run.cost.seconds = 0.001
     page.playback.step(20_001)
     assert page.playback.play
     play(page, clock)
@@ -111,7 +113,7 @@ def test_a_run_left_alone_stops_by_itself(clock):
     page.playback.start()
     play(page, clock)
     assert page.playback.play is None
-    assert page.run.epoch == pytest.approx(IDLE_SECONDS, abs=2)
+    assert page.run.epoch == pytest.approx(IDLE_SECONDS, abs=pacing.LONGEST_REEL)
     assert "five minutes" in page.playback.notice
 
 
@@ -165,18 +167,6 @@ def test_play_ends_where_a_run_diverges(clock):
     assert page.playback.play is None
 
 
-def test_a_crowd_shares_the_processor_until_it_falls_silent(clock):
-    run = Run.begin(XOR)
-    alone, few, many = (pacing.plan(run, "max", MAX_EPOCHS, crowd, 9) for crowd in (1, 2, 50))
-    assert alone.rate == pacing.TOP_SPEED
-    assert many.rate == pytest.approx(few.rate / 25)
-    assert pacing.plan(run, 10.0, MAX_EPOCHS, 50, 9).rate == 10
-    pacing.CROWD.join(1, seconds=3)
-    assert pacing.CROWD.size_with(2) == 2
-    clock.now += 4
-    assert pacing.CROWD.size_with(2) == 1
-
-
 def test_stop_just_after_a_change_does_not_step_back_from_the_screen():
     page = page_for(speed=20)
     page.playback.start()
@@ -186,7 +176,8 @@ def test_stop_just_after_a_change_does_not_step_back_from_the_screen():
     assert page.run.epoch == 26
 
 
-def test_a_long_play_moves_the_run_to_save_along(clock):
+def test_a_long_play_moves_the_run_to_save_along(clock, monkeypatch):
+    monkeypatch.setattr(Run, "epoch_seconds", 0.003)
     page = page_for(speed="max", hidden=[8] * 6, rows=2000, learning_rate=0.01, stop_epoch=3000)
     page.playback.start()
     saved = {reel.play.to_save.epoch for reel in play(page, clock)}

@@ -9,7 +9,7 @@ from fnn.core.checks import InputError
 from fnn.lab.play.selection import Selection
 from fnn.lab.runs.run import Run
 from fnn.lab.settings import Settings
-from fnn.views import live, marks, messages
+from fnn.views import live, marks, packing
 from fnn.views.scene import Scene
 from fnn.views.view import ChartView, view_named
 from tests.support.cases import PLAYGROUND
@@ -29,7 +29,7 @@ def values(mark, frame):
     """What a mark shows in a frame. Pictures are finer at rest, so their corners stand for them."""
     match mark:
         case marks.Pictures():
-            return mark.shades[frame][:, [0, 0, -1, -1], [0, -1, 0, -1]]
+            return mark.pictures.shades[frame][:, [0, 0, -1, -1], [0, -1, 0, -1]]
         case marks.Lines(drawn=None) | marks.Points():
             return np.array([mark.x[frame], mark.y[frame]])
         case marks.Lines():
@@ -46,7 +46,7 @@ def test_each_frame_is_the_still_of_its_epoch(name, course):
     view, first = view_named(name, course), Run.begin(Settings().changed(**PLAYGROUND))
     selection = Selection.first(first).on_row(first.problem, 3)
     run, snapshots = first.through(np.array([2, 5, 9]))
-    scene = Scene(run, snapshots, selection, playing=True)
+    scene = Scene(run, snapshots, selection, playing=True, most_pictures=3)
     moving = view.marks(scene)
     assert moving
     for frame, epoch in enumerate(snapshots.epochs):
@@ -55,7 +55,7 @@ def test_each_frame_is_the_still_of_its_epoch(name, course):
             (twin,) = (m for m in at_rest if (m.name, m.on_hover) == (mark.name, mark.on_hover))
             np.testing.assert_array_equal(values(mark, frame), values(twin, 0))
     scales = view.scales(scene) if isinstance(view, ChartView) else None
-    assert len(messages.packed({name: (moving, scales)})["marks"]) == len(moving)
+    assert len(packing.packed({name: (moving, scales)})["marks"]) == len(moving)
 
 
 def test_a_view_beside_the_course_is_read_again_when_it_is_edited(course):

@@ -48,6 +48,7 @@ CONDITIONS = {
         "hidden nodes at most", lambda run: sum(run.origin.hidden), le, _whole
     ),
 }
+PLAINER: dict[tuple[str, float], str] = {("within_epochs", 0): "no training: epoch 0"}
 
 
 class Finding(NamedTuple):
@@ -78,7 +79,7 @@ class Goal:
             if not run.problem.has_test_rows:
                 wording = wording.removeprefix("test ")
             value = measure(run)
-            text = f"{wording} {spelt(limit)} (now {spelt(value)})"
+            text = f"{PLAINER.get((name, limit), f'{wording} {spelt(limit)}')} (now {spelt(value)})"
             found.append(Finding(passes(value, limit), text))
         return found
 

@@ -1,7 +1,13 @@
-"""Fair shares of one processor: how much each student's next reel may hold."""
+"""Fair shares of the processor: how much each student's next reel may hold.
+
+Under load a reel has fewer pictures, then fewer frames, and only then does training slow down.
+"""
 
 import math
+import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 import numpy as np
@@ -9,62 +15,117 @@ import numpy as np
 from fnn.core.checks import Integers
 from fnn.lab.runs.run import Run
 
-SPARE_CORE = 0.5  # the rest is left for Streamlit and for answering controls
+PLAY_SHARE = 0.5  # of the processor; the rest is left for Streamlit and for answering controls
+CALM, STRAINED = 0.6, 0.85  # shares of the processor in use, between which pictures are given up
 TOP_SPEED = 10_000  # epochs a second; any faster and a run would reach its limit in moments
-MOST_FRAMES, FEWEST_FRAMES = 60, 4  # a second
-SMALL_FRAME_PIXELS, LARGE_FRAME_RATE = 4000, 36
-FIRST_REEL, USUAL_REEL, LONGEST_REEL = 0.4, 1.0, 4.0  # seconds
+MOST_FRAMES, FEWEST_FRAMES, FEWEST_PICTURES = 60, 16, 1  # a second
+FIRST_REEL, SHORTEST_REEL, LONGEST_REEL = 0.6, 1.0, 6.0  # seconds
+LONGEST_MAKING = 0.15  # seconds that a control may have to wait behind a reel
 MINIMAP_PIXELS, MAP_PIXELS = 16, 40  # along a side, while playing
-PIXEL_SECONDS = 25e-9  # to colour and pack one
+# What a classroom's wireless network is asked to carry for one student at a chosen speed, a second.
+PIXELS_SENT, WEIGHTS_SENT = 90_000, 3600
 
 
-class Crowd:
-    """Counts who is using the processor. It holds deadlines, and nothing of anyone's work."""
+class Processor:
+    """What the server really gets, and who wants it. It holds nothing of anyone's work."""
 
     def __init__(self) -> None:
-        self._busy_until: dict[int, float] = {}
+        self._lock = threading.Lock()
+        self._demands: dict[int, tuple[float, float]] = {}  # by member: how much, and until when
+        self._used = self._waited = 0.01
+        self._sampled = time.monotonic(), time.process_time()
+        self._use = 0.0
 
-    def join(self, member: int, seconds: float) -> None:
-        self._busy_until[member] = time.monotonic() + seconds
+    @property
+    def capacity(self) -> float:
+        """CPU seconds a second: 1 on a core of our own, and less on a share of one."""
+        return min(self._used / self._waited, 1)
+
+    @contextmanager
+    def busy(self) -> Iterator[None]:
+        """While one thread has work to do, the whole process gets all the time that it can."""
+        began, used = time.monotonic(), time.process_time()
+        yield
+        waited, used = time.monotonic() - began, time.process_time() - used
+        with self._lock:
+            fading = math.exp(-waited / 2)
+            self._used, self._waited = self._used * fading + used, self._waited * fading + waited
+
+    @property
+    def calm(self) -> float:
+        """From 1 while there is time to spare, down to 0."""
+        now = time.monotonic(), time.process_time()
+        if (passed := now[0] - self._sampled[0]) > 2:
+            self._use, self._sampled = (now[1] - self._sampled[1]) / passed, now
+        return min(max((STRAINED - self._use / self.capacity) / (STRAINED - CALM), 0), 1)
+
+    def allowance(self, member: int, demand: float, seconds: float) -> float:
+        """CPU seconds a second. What the modest leave is shared equally among the rest."""
+        now = time.monotonic()
+        with self._lock:
+            self._demands = {key: each for key, each in self._demands.items() if each[1] > now}
+            self._demands[member] = demand, now + seconds
+            demands = sorted(demand for demand, _ in self._demands.values())
+        left = PLAY_SHARE * self.capacity
+        for served, each in enumerate(demands):
+            if each > (level := left / (len(demands) - served)):
+                return min(demand, level)
+            left -= each
+        return demand
 
     def leave(self, member: int) -> None:
-        self._busy_until.pop(member, None)
+        with self._lock:
+            self._demands.pop(member, None)
 
-    def size_with(self, member: int) -> int:
-        now = time.monotonic()
-        for other, deadline in self._busy_until.copy().items():
-            if deadline < now:
-                self.leave(other)
-        return len(self._busy_until.keys() | {member})
+    def seconds_for(self, run: Run, epochs: int) -> float:
+        """How long a student would wait for so many epochs, with the server to themselves."""
+        return epochs * run.epoch_seconds / self.capacity
 
 
-CROWD = Crowd()
+PROCESSOR = Processor()
 
 
 class Plan(NamedTuple):
     frames: Integers  # the epoch that each shows
+    pictures: int  # the most of them that may have maps of their own
     rate: float  # epochs a second
-    behind: bool  # slower than was asked
+    is_slow: bool  # than was asked
+    making: float  # about how many seconds it takes to make
 
 
-def plan(run: Run, speed: float | str, end: int, crowd: int, reels_so_far: int) -> Plan:
-    """Under load a reel grows longer and has fewer frames; only then does training slow down."""
-    share = SPARE_CORE / crowd
-    # A chosen speed may borrow the shares that lighter lessons leave unused; "max" may not.
-    asked = speed if isinstance(speed, float | int) else math.inf
-    allowed = min(SPARE_CORE, 3 * share) if asked < math.inf else share
-    rate = min(asked, allowed / run.epoch_seconds, TOP_SPEED)
+def plan(
+    member: int, run: Run, speed: float | str, end: int, reels: int, picture_seconds: float
+) -> Plan:
+    """`reels` have been made in this play so far, and each picture took `picture_seconds`."""
+    is_chosen = isinstance(speed, float | int)
+    rate = asked = float(speed) if is_chosen else TOP_SPEED
+    frame_rate = most_pictures = min(rate, MOST_FRAMES)
+    if is_chosen:
+        frame_rate = min(frame_rate, max(WEIGHTS_SENT / len(run.first.values), FEWEST_FRAMES))
+        pixels = sum(run.first.sizes[1:]) * MINIMAP_PIXELS**2 + MAP_PIXELS**2
+        most_pictures = min(frame_rate, PIXELS_SENT / pixels)
+    wanted = max(most_pictures * PROCESSOR.calm, FEWEST_PICTURES)
 
-    # A rerun has a fixed cost, so a crowd gets few, long reels. The first is short, to start soon.
-    seconds = min(max(crowd / 18, USUAL_REEL), LONGEST_REEL)
-    seconds = min(seconds, max(FIRST_REEL, seconds - 1) * 1.5 ** min(reels_so_far, 9))
+    # A rerun has a fixed cost, so reels grow long. The first is short, because it may not be used.
+    longest = min(FIRST_REEL * 3.0 ** min(reels, 9), LONGEST_REEL)
+    training = rate * run.epoch_seconds
+    demand = training + wanted * picture_seconds
+    allowance = PROCESSOR.allowance(member, demand, 2 * longest + 1 if reels else 0)
+    pictures = wanted
+    if allowance < demand:
+        # Top speed has no end of appetite, so there the pictures get their half first.
+        for_pictures = max(allowance - training, 0 if is_chosen else allowance / 2)
+        pictures = min(wanted, max(for_pictures / max(picture_seconds, 1e-9), FEWEST_PICTURES))
+        for_training = max(allowance - pictures * picture_seconds, allowance / 2)
+        rate = min(rate, for_training / run.epoch_seconds)
+    if pictures < most_pictures:
+        frame_rate = min(frame_rate, max(4 * pictures, FEWEST_FRAMES))
+
+    making = max(allowance, 1e-9) / PROCESSOR.capacity  # for each second of play
+    seconds = min(longest, max(LONGEST_MAKING / making, SHORTEST_REEL))
     epochs = min(max(1, round(rate * seconds)), end - run.epoch)
-
-    pixels = len(run.first.nodes) * MINIMAP_PIXELS**2 + MAP_PIXELS**2
-    frame_seconds = (MINIMAP_PIXELS**2 + MAP_PIXELS**2) * run.row_seconds + pixels * PIXEL_SECONDS
-    frame_rate = min(max(share / 3 / frame_seconds, FEWEST_FRAMES), MOST_FRAMES)
-    if asked < math.inf and pixels > SMALL_FRAME_PIXELS:  # spare a classroom's wireless network
-        frame_rate = min(frame_rate, LARGE_FRAME_RATE)
-    count = min(epochs, max(1, round(frame_rate * epochs / rate)))
+    seconds = epochs / rate
+    count = min(epochs, max(1, round(frame_rate * seconds)))
     frames = run.epoch + np.arange(1, count + 1, dtype=np.int64) * epochs // count
-    return Plan(frames, rate, rate < 0.9 * asked < math.inf)
+    is_slow = is_chosen and rate < 0.9 * asked
+    return Plan(frames, math.ceil(pictures * seconds) + 1, rate, is_slow, making * seconds)

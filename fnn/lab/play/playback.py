@@ -8,7 +8,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from fnn.lab.play import pacing
+import numpy as np
+
+from fnn.lab.play.pacing import PROCESSOR, Plan, plan
 from fnn.lab.runs.history import Snapshots
 from fnn.lab.runs.run import Run
 from fnn.lab.settings import MAX_EPOCHS
@@ -16,6 +18,8 @@ from fnn.lab.settings import MAX_EPOCHS
 IDLE_SECONDS = 300
 AT_ONCE_SECONDS = 0.25  # longer work is played at top speed, so that Stop can end it
 UNSAVED_SECONDS = 2  # of computing
+MOST_STEPS = 10_000  # that one report from the player may take
+STEPS_AHEAD = 3  # the first reel has a frame for each of so many epochs, for Step
 _AT_THE_LIMIT = f"A run ends at epoch {MAX_EPOCHS:,}. Reset starts another."
 
 
@@ -49,13 +53,12 @@ class Play:
 
 
 class Reel(NamedTuple):
-    """The next second or so of frames."""
+    """The next few seconds of frames."""
 
     play: Play
     start: Run  # at the epoch before its first frame
     snapshots: Snapshots
-    seconds: float
-    is_slow: bool  # than was asked
+    plan: Plan
 
 
 class Playback:
@@ -66,6 +69,7 @@ class Playback:
         self._play: Play | None = None
         self._notice = ""
         self._touched_at = time.monotonic()
+        self._picture_seconds = 0.0
 
     @property
     def run(self) -> Run:
@@ -94,24 +98,35 @@ class Playback:
     def tell(self, notice: str) -> None:
         self._notice = notice
 
-    def start(self) -> None:
+    def note_picture_cost(self, seconds: float) -> None:
+        self._picture_seconds = seconds
+
+    def start(self, on_screen: int | None = None) -> None:
         with self._lock:
+            if on_screen is not None:
+                self.rest_at(on_screen)
             self.catch_up()
             self._notice = _AT_THE_LIMIT if self._run.epoch == MAX_EPOCHS else ""
-            self._begin_play()
+            if not self._play:
+                self._begin_play()
+
+    def rest_at(self, epoch: int) -> None:
+        """The player has stopped on this epoch, or stepped to it."""
+        with self._lock:
+            self.stop(epoch)
+            if epoch != self._run.epoch:
+                self.step(min(epoch - self._run.epoch, MOST_STEPS))
 
     def stop(self, on_screen: int | None = None) -> None:
         """Rest on the epoch that the player reports, or else on the best guess at it."""
         with self._lock:
             if not (play := self._play):
                 return
-            # Just after a control was touched, the screen can be past what this play has sent.
-            reach = play.ahead.epoch + int(UNSAVED_SECONDS / play.ahead.epoch_seconds)
-            epoch = play.on_screen if on_screen is None else min(on_screen, reach, MAX_EPOCHS)
+            epoch = play.on_screen if on_screen is None else min(on_screen, _reach(play.ahead))
             run = play.ahead.at(epoch)
             self._run = run.forgetting_after(max(run.epoch, self._run.furthest))
             self._play = None
-            pacing.CROWD.leave(id(self))
+            PROCESSOR.leave(id(self))
             if play.ending and run.epoch == play.ahead.epoch:
                 self._notice = play.ending
 
@@ -129,7 +144,7 @@ class Playback:
             self._touched_at, self._notice = time.monotonic(), ""
             self._run = self._run.nearest(epoch)
             left = epoch - self._run.epoch
-            if left <= 1 or left * self._run.epoch_seconds <= AT_ONCE_SECONDS:
+            if left <= 1 or PROCESSOR.seconds_for(self._run, left) <= AT_ONCE_SECONDS:
                 self._run = self._run.at(epoch)
             else:
                 self._begin_play(hurry_to=epoch)
@@ -188,21 +203,45 @@ class Playback:
             play = self._play
             if play is None:
                 return None
-            if play.ending is not None and after == play.ahead.epoch:
-                self.stop(after)
+            if play.ending is not None and after is not None and after >= play.ahead.epoch:
+                self.stop(play.ahead.epoch)
                 return None
             if time.monotonic() - self._touched_at > IDLE_SECONDS:
                 self.stop(on_screen)
                 self._notice = "Training stopped after five minutes alone. Start carries on."
                 return None
-            end, after = self._end(play.hurry_to), self._run.epoch if after is None else after
-        run = play.ahead.at(min(after, play.ahead.epoch, end - 1))
+            end = self._end(play.hurry_to)
+        after = self._run.epoch if after is None else min(after, _reach(play.ahead), end - 1)
+        reel = self._reel(play, play.ahead.at(after), end, play.reels + 1)  # Stop need not wait
+        with self._lock:
+            if self._play is not play:
+                return None
+            unsaved = (reel.start.epoch - play.to_save.epoch) * reel.start.epoch_seconds
+            self._play = replace(
+                reel.play,
+                to_save=reel.start if unsaved > UNSAVED_SECONDS else play.to_save,
+                seen=play.on_screen if on_screen is None else min(on_screen, reel.play.ahead.epoch),
+                seen_at=time.monotonic(),
+            )
+            return reel._replace(play=self._play)
+
+    def first_reel(self) -> Reel | None:
+        """What Start would show first, for the player to have ready. It changes nothing here."""
+        run, end = self._run, self._end(None)
+        if self._play or run.epoch >= end or run.diverged:
+            return None
+        reel = self._reel(Play(run, run, run.epoch, 0), run, end, 0)
+        has_ended_early = reel.play.ending is not None and reel.play.ahead.epoch < end
+        return None if has_ended_early else reel
+
+    def _reel(self, play: Play, run: Run, end: int, reels: int) -> Reel:
         settings = run.settings
         speed, stop_error = ("max", 0.0) if play.hurry_to else (settings.speed, settings.stop_error)
-        plan = pacing.plan(run, speed, end, pacing.CROWD.size_with(id(self)), play.reels)
-        ahead, snapshots = run.through(plan.frames, stop_error)  # unlocked: Stop need not wait
-        seconds = max(ahead.epoch - run.epoch, 1) / plan.rate
-
+        # The controls are brought up to date between reels, so one that passes a change is short.
+        growth = min(reels, 1) if run.changes and run.changes[-1].epoch > run.epoch else reels
+        planned = plan(id(self), run, speed, end, growth, self._picture_seconds)
+        steps = np.arange(run.epoch + 1, min(run.epoch + STEPS_AHEAD * (not reels), end) + 1)
+        ahead, snapshots = run.through(np.union1d(planned.frames, steps), stop_error)
         ending = None
         if ahead.diverged or ahead.epoch == play.hurry_to:
             ending = ""
@@ -210,20 +249,10 @@ class Playback:
             ending = f"Stopped: the training error is down to {stop_error:g}."
         elif ahead.epoch == end:
             ending = _AT_THE_LIMIT if end == MAX_EPOCHS else f"Stopped at epoch {end:,}, as set."
-        with self._lock:
-            if self._play is not play:
-                return None
-            unsaved = (run.epoch - play.to_save.epoch) * run.epoch_seconds
-            seen = play.on_screen if on_screen is None else min(on_screen, ahead.epoch)
-            self._play = replace(
-                play,
-                ahead=ahead,
-                to_save=run if unsaved > UNSAVED_SECONDS else play.to_save,
-                seen=seen,
-                seen_at=time.monotonic(),
-                rate=plan.rate,
-                reels=play.reels + 1,
-                ending=ending,
-            )
-            pacing.CROWD.join(id(self), 2 * seconds + 1)
-            return Reel(self._play, run, snapshots, seconds, plan.behind)
+        play = replace(play, ahead=ahead, rate=planned.rate, reels=reels, ending=ending)
+        return Reel(play, run, snapshots, planned)
+
+
+def _reach(ahead: Run) -> int:
+    """The screen can be a little past what a play has sent: it may have had another's frames."""
+    return min(ahead.epoch + STEPS_AHEAD + int(UNSAVED_SECONDS / ahead.epoch_seconds), MAX_EPOCHS)

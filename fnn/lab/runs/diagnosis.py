@@ -23,6 +23,7 @@ class Diagnosis(NamedTuple):
     cure: str  # the label of its button
     settings: Mapping[str, Any]  # the cure starts again from epoch 0 with these...
     rewind_to: int | None = None  # ...or goes back to this epoch
+    starts_again: bool = True  # or else the settings are changed where the run stands
 
 
 def diagnose(run: Run, defaults: Settings | None = None) -> Diagnosis | None:
@@ -70,7 +71,7 @@ def _layer_off(run: Run, _: Settings) -> Diagnosis | None:
     layers = enumerate(run.network.shape.is_on[1:-1], start=1)
     if any(not is_on[: run.first.sizes[layer]].any() for layer, is_on in layers):
         text = "A whole hidden layer is switched off, so nothing of the inputs reaches the output."
-        return Diagnosis("layer off", text, "Switch it on and start again", {"off": ()})
+        return Diagnosis("layer off", text, "Switch it back on", {"off": ()}, starts_again=False)
     return None
 
 

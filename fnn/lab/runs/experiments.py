@@ -1,12 +1,12 @@
 """Many starts: the same settings from many seeds, trained a slice at a time."""
 
 import math
-import time
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
 from fnn.core.checks import Floats, InputError, check_whole
+from fnn.lab.runs.cost import EpochCost, Stopwatch
 from fnn.lab.runs.history import History
 from fnn.lab.runs.run import Run
 from fnn.lab.settings import MAX_EPOCHS, Settings
@@ -44,6 +44,7 @@ class Experiment:
     seeds: int
     epochs: int
     wanted: int  # how many starts to train: all of them, unless it was cancelled
+    costs: tuple[EpochCost, ...] = field(compare=False)  # of each variant
     starts: tuple[Start, ...] = ()
     under_way: Run | None = None
 
@@ -62,14 +63,17 @@ class Experiment:
         if varied:
             check_whole(len(values), "The number of values to compare", 1, MAX_VARIANTS)
         variants = tuple(base.changed(**{varied: value}) for value in values) if varied else (base,)
+        runs = [Run.begin(each) for each in variants]
         # Setting a start up costs about as much as five epochs.
-        seconds = seeds * (epochs + 5) * sum(Run.begin(each).epoch_seconds for each in variants)
+        seconds = seeds * (epochs + 5) * sum(run.epoch_seconds for run in runs)
         if seconds > MAX_SECONDS:
             raise InputError(
                 f"That is about {seconds:,.0f} seconds of computing, and the limit is "
                 f"{MAX_SECONDS}. Use fewer starts, epochs or values, or a smaller network."
             )
-        return cls(variants, varied, seeds, epochs, seeds * len(variants))
+        return cls(
+            variants, varied, seeds, epochs, seeds * len(variants), tuple(run.cost for run in runs)
+        )
 
     @property
     def size(self) -> int:
@@ -86,11 +90,12 @@ class Experiment:
         """Work for about this much processor time. The variants take turns, seed by seed."""
         if not self.is_running:
             return self
-        deadline = time.thread_time() + seconds
+        stopwatch = Stopwatch()
         starts, run = list(self.starts), self.under_way
-        while len(starts) < self.wanted and (left := deadline - time.thread_time()) > 0:
+        while len(starts) < self.wanted and (left := seconds - stopwatch.seconds) > 0:
             seed, variant = divmod(len(starts), len(self.variants))
             run = run or Run.begin(replace(self.variants[variant], seed=seed))
+            run = replace(run, cost=self.costs[variant])
             run = run.at(min(self.epochs, run.epoch + 1 + int(left / run.epoch_seconds)))
             if run.epoch == self.epochs or run.diverged:
                 outputs = run.predict(run.problem.grid(MAP_PIXELS))

@@ -3,15 +3,19 @@
 import csv
 import io
 import pprint
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 
 from fnn.core.activations import ACTIVATIONS
+from fnn.core.checks import Integers
 from fnn.core.reading import winners
 from fnn.data.features import FEATURES, PLAIN
 from fnn.lab.runs.names import node_names
 from fnn.lab.runs.run import Run
+
+ROWS_AT_ONCE = 500  # as Python objects, rows take many times the room of their file
 
 _SCRIPT = '''"""A trained network. Call predict(rows), with a value in each row for each input."""
 
@@ -46,11 +50,12 @@ if __name__ == "__main__":
 
 def to_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     """With a byte order mark, which Excel needs, and no text that a spreadsheet would run."""
-    out = io.StringIO()
+    content = io.BytesIO()
+    out = io.TextIOWrapper(content, "utf-8-sig", newline="", write_through=True)
     writer = csv.writer(out)
     writer.writerow(map(_inert, header))
     writer.writerows(map(_inert, row) for row in rows)
-    return out.getvalue().encode("utf-8-sig")
+    return content.getvalue()
 
 
 def _inert(cell: object) -> object:
@@ -70,18 +75,20 @@ def predictions_table(run: Run) -> bytes:
     header += [f"{role}: {name}" for role in ("target", "output") for name in task.outputs]
     header += ["class", "predicted class"] if task.classes else []
 
-    rows = []
-    for split, chosen in (("training", problem.training_rows), ("test", problem.test_rows)):
-        in_order = np.sort(chosen)
-        outputs = run.predict(problem.inputs[in_order])
-        numbers = np.hstack([problem.inputs[in_order], problem.targets[in_order], outputs])
-        answers = winners(outputs)
-        for row, values, answer in zip(in_order, numbers.tolist(), answers, strict=True):
-            cells = [problem.row_number(row), split, *values]
-            if task.classes:
-                cells += [task.class_name(problem.classes[row]), task.class_name(answer)]
-            rows.append(cells)
-    return to_csv(header, rows)
+    def lines(split: str, rows: Integers) -> Iterator[list[object]]:
+        outputs = run.predict(problem.inputs[rows])
+        numbers = np.hstack([problem.inputs[rows], problem.targets[rows], outputs])
+        for row, values, answer in zip(rows, numbers.tolist(), winners(outputs), strict=True):
+            classes = (problem.classes[row], answer) if task.classes else ()
+            yield [problem.row_number(row), split, *values, *map(task.class_name, classes)]
+
+    splits = {"training": np.sort(problem.training_rows), "test": np.sort(problem.test_rows)}
+    blocks = (
+        lines(split, rows[first : first + ROWS_AT_ONCE])
+        for split, rows in splits.items()
+        for first in range(0, len(rows), ROWS_AT_ONCE)
+    )
+    return to_csv(header, chain.from_iterable(blocks))
 
 
 def weights_table(run: Run) -> bytes:

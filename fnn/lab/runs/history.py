@@ -11,6 +11,7 @@ from fnn.core.checks import Flags, Floats, Integers
 SIGNIFICANT_BITS = 12  # every epoch is scored up to 4,096, every second up to 8,192, and so on
 MOST_CHECKPOINTS = 128
 CHECKPOINT_BYTES = 2_000_000
+LEAST_WORK_SAVED = 2_000_000  # by a checkpoint, in updates of one weight; a row costs 30 more
 
 
 class Scores(NamedTuple):
@@ -34,10 +35,10 @@ def is_scored(epochs: Integers) -> Flags:
     return np.asarray(epochs % every == 0)
 
 
-def checkpoint_gap(state: State, furthest: int, epoch_seconds: float) -> int:
+def checkpoint_gap(state: State, furthest: int, rows: int) -> int:
     """A power of two, so that a longer run keeps a subset of the same checkpoints."""
     room = min(MOST_CHECKPOINTS, CHECKPOINT_BYTES // (state.weights.nbytes + state.memory.nbytes))
-    not_worth_keeping = 0.01 / epoch_seconds  # so many epochs are retrained in a blink
+    not_worth_keeping = LEAST_WORK_SAVED / rows / (len(state.weights) + 30)
     return 1 << int(max(furthest / room, not_worth_keeping)).bit_length()
 
 
@@ -104,7 +105,7 @@ class Snapshots(History):
 
     weights: Floats  # [row, link] as `Network.values`
 
-    def only(self, rows: Flags) -> "Snapshots":
+    def only(self, rows: Flags | Integers) -> "Snapshots":
         return Snapshots(self.epochs[rows], self.scores[rows], self.weights[rows])
 
     @staticmethod

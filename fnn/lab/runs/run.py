@@ -4,7 +4,7 @@ A Run never changes. Training, rewinding and editing each return another one.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -20,11 +20,14 @@ from fnn.core.checks import (
     check_whole,
     finite_array,
 )
+from fnn.core.layers import blank_signals, laid_out
 from fnn.core.losses import LOSSES
 from fnn.core.network import Link, Network
 from fnn.core.optimisers import OPTIMISERS, Rule, blank_memory
+from fnn.core.reading import score
 from fnn.core.training import Learner, learner_for
 from fnn.core.watching import train_and_watch
+from fnn.lab.runs.cost import EpochCost, Stopwatch, sampled_epoch_seconds
 from fnn.lab.runs.history import (
     History,
     Scores,
@@ -74,6 +77,7 @@ class Run:
     checkpoints: tuple[State, ...]
     diverged: bool = False  # the next epoch would overflow
     older_arithmetic: bool = False  # an older release trained some of it, and may not replay
+    cost: EpochCost = field(default_factory=EpochCost)
 
     @staticmethod
     def begin(
@@ -114,8 +118,13 @@ class Run:
 
     @cached_property
     def scores(self) -> Scores:
-        _, scored, _ = self._train(np.array([self.epoch]), np.array([False]))
-        return scored.row(0)
+        shape, problem = self.network.shape, self.problem
+        room = laid_out(shape, self.state.weights), blank_signals(shape)
+        training, test = (
+            score(shape, *room, rows.rows, problem.half_on)
+            for rows in (problem.training, problem.test)
+        )
+        return Scores(training[0], test[0], training[1], test[1])
 
     @property
     def snapshot(self) -> Snapshots:
@@ -135,16 +144,11 @@ class Run:
         return self.problem.target_scaling.undo(self.network.predict(self.problem.encode(raw)))
 
     @property
-    def row_seconds(self) -> float:
-        """A rough cost of one forward pass, for sharing the server and refusing large jobs."""
-        return 1e-9 * (15 + 0.3 * len(self.first.values) + 7 * sum(self.first.sizes[1:]))
-
-    @property
     def epoch_seconds(self) -> float:
-        update = 1e-9 * len(self.first.values) * (1 + len(self.state.memory))
-        learning = 2 * self.row_seconds + update / self.origin.batch_size / 2
-        training, test = len(self.problem.training), len(self.problem.test)
-        return 2e-7 + training * learning + (training + test) * self.row_seconds
+        """What an epoch takes of this machine's processor, as last measured."""
+        if self.cost.seconds is None:
+            self.cost.seconds = sampled_epoch_seconds(self.learner(learning_rate=0.0), self.problem)
+        return self.cost.seconds
 
     def nearest(self, epoch: int) -> "Run":
         """This run at the latest known state that is not past `epoch`."""
@@ -160,7 +164,7 @@ class Run:
     def through(self, frames: Integers, stop_error: float = 0.0) -> tuple["Run", Snapshots]:
         """Train on through the epochs `frames`. It ends early at `stop_error`, or on diverging."""
         end = int(frames[-1])
-        gap = checkpoint_gap(self.state, max(end, self.furthest), self.epoch_seconds)
+        gap = checkpoint_gap(self.state, max(end, self.furthest), len(self.problem.training))
         pauses = {end, *range(0, end, gap), *(c.epoch for c in self.changes if c.epoch < end)}
         run, parts, rows, kept = self, [], [], []
         for pause in sorted(epoch for epoch in pauses if epoch > self.epoch):
@@ -210,9 +214,12 @@ class Run:
         scores = np.empty((len(stops), len(Scores._fields)))
         weights = np.empty((np.count_nonzero(copied), len(self.state.weights)))
         rows = problem.training.rows, problem.test.rows
+        stopwatch, was_compiled = Stopwatch(), self.cost.seconds is not None
         epoch = train_and_watch(
             learner, *rows, problem.half_on, self.epoch, stops, copied, scores, weights
         )
+        if was_compiled:
+            self.cost.note(stopwatch.seconds, epoch - self.epoch)
         return (
             State(int(epoch), learner.values, learner.remembered),
             History(stops, scores),

@@ -89,7 +89,8 @@ class _Restoring:
                 self.work.answers.pop((page, exercise), None)
             else:
                 self.saved.read_answer(page, exercise, value)
-                self.work.answers |= self.saved.answers
+                for place, answer in self.saved.answers.items():
+                    self.work.take_answer(*place, answer)
                 self.saved.answers.clear()
         elif kind == "name":
             self.work.name = parsed(value or "", str)[:LONGEST_NAME]

@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import takewhile
+from operator import eq
 from typing import NamedTuple
 
 from fnn.core.checks import InputError
@@ -150,8 +152,22 @@ class Work:
         before = self.answers.pop(self._place_of(page, exercise), None)
         self.answers[page, exercise.id] = answer
         if before and _loses_something(before, answer):
-            what = f"your answer “{before.response or before.text:.40}”"
-            self.undo_steps[page].remember(UndoStep(what, answers=[(page, exercise.id, before)]))
+            self._remember_answer(page, exercise.id, before)
+
+    def take_answer(self, page: str, id: str, answer: Answer) -> None:
+        """From another tab, which may never have seen the one that it replaces."""
+        before, self.answers[page, id] = self.answers.get((page, id)), answer
+        is_remembered = any(
+            (page, id, before) in step.answers for step in self.undo_steps[page].back.values()
+        )
+        if before and not is_remembered and _writes_over(before, answer):
+            self._remember_answer(page, id, before)
+            if page in self.pages:
+                self.pages[page].playback.tell("Another tab changed an answer. Undo restores it.")
+
+    def _remember_answer(self, page: str, id: str, answer: Answer) -> None:
+        what = f"your answer “{answer.response or answer.text:.40}”"
+        self.undo_steps[page].remember(UndoStep(what, answers=[(page, id, answer)]))
 
     # Undo
 
@@ -215,6 +231,12 @@ def _loses_something(before: Answer, after: Answer) -> bool:
     """Typing on is no step to undo, or every few letters would be one."""
     deleted = len(before.response) - len(after.response)
     return before.kind != after.kind or (before.done and not after.done) or deleted > FEW_LETTERS
+
+
+def _writes_over(before: Answer, after: Answer) -> bool:
+    kept = sum(takewhile(bool, map(eq, before.response, after.response)))
+    lost = len(before.response) - kept
+    return before.kind == "written" and (lost > FEW_LETTERS or lost > kept)
 
 
 def runs_in(holder: UndoStep | PageRecord) -> list[RunRecord | None]:

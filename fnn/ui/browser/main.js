@@ -1,14 +1,14 @@
 // Routes the server's messages. It is set up once for each document, whatever the page.
 import { Player } from "./player.js";
 import { BrowserStore } from "./storage.js";
-import { commitAsTyped, keyed, queueClicks } from "./streamlit.js";
+import { commitAsTyped, downloadAfterTyping, keyed, queueClicks } from "./streamlit.js";
 import { Ticker } from "./ticker.js";
 
-export default function () {
+export default function ({ data }) {
   if ("fnnStarted" in document.body.dataset) return;
   document.body.dataset.fnnStarted = "";
   const [store, ticker] = [new BrowserStore(), new Ticker()];
-  const player = new Player(store);
+  const player = new Player(store, JSON.parse(new TextDecoder().decode(data)));
 
   function deliver({ channel, message, report }) {
     if (channel.startsWith("storage")) store.receive(message, channel === "storage" ? report : null);
@@ -23,5 +23,6 @@ export default function () {
   });
   document.querySelectorAll("[data-fnn-letter]").forEach((box) => deliver(box.letter));
   queueClicks(`${keyed("queued-")} button`);
+  downloadAfterTyping(`${keyed("download")} button`);
   commitAsTyped(`${keyed("exercise-")} textarea`);
 }

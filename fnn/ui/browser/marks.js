@@ -13,10 +13,11 @@ function addedTo(element, parent, make) {
   return additions.get(element);
 }
 
-function clippedImage(layer) {
+function clippedImages(layer) {
   const id = `fnn-clip-${clips++}`;
   const outline = add(add(layer, "clipPath", { id }), "path");
-  return { outline, image: add(add(layer, "g", { "clip-path": `url(#${id})` }), "image", { class: "fnn-sheet" }) };
+  const clipped = add(layer, "g", { "clip-path": `url(#${id})` });
+  return { outline, images: ["fnn-sheet", "fnn-next"].map((name) => add(clipped, "image", { class: name })) };
 }
 
 // The browser's own tooltips are slow and go stale. This returns the words of the one it removes.
@@ -33,21 +34,21 @@ function nodeParts(group) {
     withoutTooltip(group);
     const path = group.querySelector("path");
     const [box, d] = [path.getBBox(), path.getAttribute("d")];
-    const { outline, image } = clippedImage(layer);
+    const { outline, images } = clippedImages(layer);
     set(outline, { d });
     const face = add(layer, "path", { d, class: "fnn-face", fill: "transparent" });
     const number = add(layer, "text", { x: box.x + box.width / 2, y: box.y + box.height / 2, class: "fnn-number" });
     number.style.fontSize = `${Math.min(15, box.width / 2.6)}px`;
-    return { image, box, face, number };
+    return { images, box, face, number };
   });
 }
 
 function chartImageParts(element) {
-  const { outline, image } = addedTo(element, element.parentNode, clippedImage);
+  const { outline, images } = addedTo(element, element.parentNode, clippedImages);
   const [x, y] = element.getAttribute("transform").match(/-?[\d.]+(e-?\d+)?/g).map(Number);
   const { width, height } = element.__data__;
   set(outline, { d: `M${x},${y}h${width}v${height}h${-width}z` });
-  return { image, box: { x, y, width, height } };
+  return { images, box: { x, y, width, height } };
 }
 
 export function linkParts(group) {
@@ -57,6 +58,15 @@ export function linkParts(group) {
     path.classList.add("fnn-link");
     return { path, name: withoutTooltip(group).replace(/: [^:]*$/, "") };
   });
+}
+
+// The sheet is moved so that one tile fills the box. The box ends at the centres of the tile's outer
+// pixels, which is where the picture's edges were sampled.
+function showTile(image, box, { tileWidth, tileHeight, across, height, href }, tile) {
+  const [wide, tall] = [box.width / (tileWidth - 1), box.height / (tileHeight - 1)];
+  const x = box.x - ((tile % across) * tileWidth + 0.5) * wide;
+  const y = box.y - (Math.floor(tile / across) * tileHeight + 0.5) * tall;
+  set(image, { href, width: across * tileWidth, height, transform: `matrix(${wide} 0 0 ${tall} ${x} ${y})` });
 }
 
 // From a chart's own units to its pixels.
@@ -71,15 +81,15 @@ function placing(element) {
 // Each is given an element; its mark; `at`, the place of this frame's item among the mark's values;
 // and `value`, which reads one of the item's coordinates.
 export const PAINTERS = {
-  // The sheet is moved so that one tile fills the box. The box ends at the centres of the tile's
-  // outer pixels, which is where the picture's edges were sampled.
-  pictures(element, { sheet }, { at }) {
-    const { image, box } = element.__data__?.mark ? chartImageParts(element) : nodeParts(element);
-    const { tileWidth, tileHeight, across, height, href } = sheet;
-    const [wide, tall] = [box.width / (tileWidth - 1), box.height / (tileHeight - 1)];
-    const x = box.x - ((at % across) * tileWidth + 0.5) * wide;
-    const y = box.y - (Math.floor(at / across) * tileHeight + 0.5) * tall;
-    set(image, { href, width: across * tileWidth, height, transform: `matrix(${wide} 0 0 ${tall} ${x} ${y})` });
+  // Between two frames that have pictures, the second fades in over the first.
+  pictures(element, { sheet, keys, blended, items }, { at, frame }) {
+    const { images, box } = element.__data__?.mark ? chartImageParts(element) : nodeParts(element);
+    const key = Math.max(keys.findLastIndex((each) => each <= frame), 0);
+    const share = blended[key] ? (frame - keys[key]) / (keys[key + 1] - keys[key]) : 0;
+    const tile = key * items + (at % items);
+    showTile(images[0], box, sheet, tile);
+    set(images[1], share ? { display: "inline", opacity: share.toFixed(2) } : { display: "none" });
+    if (share) showTile(images[1], box, sheet, tile + items);
   },
 
   points(element, _, { value }) {
@@ -105,19 +115,19 @@ export const PAINTERS = {
     write(element, words[Math.floor(at / items)][at % items] ?? "");
   },
 
-  faces(element, { words, items, styles }, { at, still }) {
+  faces(element, { words, items, styles }, { at, palettes }) {
     const { face, number } = nodeParts(element);
     const text = words[Math.floor(at / items)][at % items];
-    const [fill, ink] = text ? still.colours[styles[at]] : ["transparent", "none"];
+    const [fill, ink] = text ? palettes.colours[styles[at]] : ["transparent", "none"];
     set(face, { fill });
     write(set(number, { fill: ink }), text);
   },
 
-  links(element, { styles, weights }, { at, still }) {
+  links(element, { styles, weights }, { at, palettes }) {
     const link = linkParts(element);
     link.weight = weights[at];
     if (link.style === styles[at]) return;
-    const [stroke, width, negative] = still.linkStyles[(link.style = styles[at])];
+    const [stroke, width, negative] = palettes.linkStyles[(link.style = styles[at])];
     set(link.path, { stroke, "stroke-width": width }).classList.toggle("negative", negative);
   },
 };

@@ -24,7 +24,7 @@ export async function unpack(message) {
     styles: mark.styles && bytes(mark.styles),
     weights: mark.weights && new Float32Array(bytes(mark.weights).buffer),
   }));
-  return { ...message, sheets, marks };
+  return { ...message, sheets, marks, firstReel: message.firstReel && (await unpack(message.firstReel)) };
 }
 
 export const release = (message) => message.sheets.forEach((sheet) => URL.revokeObjectURL(sheet.href));

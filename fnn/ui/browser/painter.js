@@ -8,6 +8,10 @@ export class Painter {
   found = new Map();
   turn = 0;
 
+  constructor(palettes) {
+    this.palettes = palettes;
+  }
+
   // The page has changed under us.
   forget() {
     this.found.clear();
@@ -22,7 +26,7 @@ export class Painter {
   }
 
   // `frames` lie one over another. `glide` is the frame before, and how much of it is left.
-  paint(still, frames, hovered, glide) {
+  paint(frames, hovered, glide) {
     const chosen = new Map();
     for (const { message, index } of frames) {
       for (const mark of message.marks) {
@@ -32,11 +36,11 @@ export class Painter {
       }
     }
     for (const choice of chosen.values()) {
-      if (!glide?.alone || choice.mark.eased) this.paintMark(still, choice, glide);
+      if (!glide?.alone || choice.mark.eased) this.paintMark(choice, glide);
     }
   }
 
-  paintMark(still, { mark, index, set = 0 }, glide) {
+  paintMark({ mark, index, set = 0 }, glide) {
     const first = (of, frame) => (of.frames > 1 ? frame : 0) * of.items + (set * of.items) / (of.onHover?.length ?? 1);
     const isLike = (other) => other.id === mark.id && other.items === mark.items && other.points === mark.points;
     const before = mark.eased && !REDUCED_MOTION.matches && glide?.message.marks.find(isLike);
@@ -49,7 +53,7 @@ export class Painter {
         if (!before) return now;
         return now + glide.left * (before[axis][(first(before, glide.index) + item) * mark.points + point] - now);
       };
-      PAINTERS[mark.kind](element, mark, { at, frame: index, value, still });
+      PAINTERS[mark.kind](element, mark, { at, frame: index, value, palettes: this.palettes });
     });
   }
 

@@ -38,9 +38,11 @@ export async function savePicture(view) {
   context.fillStyle = background();
   context.fillRect(0, 0, canvas.width, canvas.height);
   for (const element of original.querySelectorAll("image")) {
+    if (element.getAttribute("display") === "none") continue;
     const image = await decoded(element.href.baseVal);
     const outline = element.closest(".fnn-added")?.querySelector("clipPath path");
     context.save();
+    context.globalAlpha = element.getAttribute("opacity") ?? 1;
     useUnitsOf(element.parentNode);
     if (outline) context.clip(new Path2D(outline.getAttribute("d")));
     useUnitsOf(element);

@@ -1,39 +1,42 @@
 // Joins the painter, the projector and the pointer to the server. It holds no mathematics.
-import { release, unpack } from "./messages.js";
+import { Asker } from "./asker.js";
+import { Library } from "./library.js";
+import { unpack } from "./messages.js";
 import { Painter } from "./painter.js";
 import { savePicture } from "./pictures.js";
-import { Pointer } from "./pointer.js";
+import { FIGURE, Pointer } from "./pointer.js";
 import { Projector } from "./projector.js";
-import { keyOf, keyed } from "./streamlit.js";
+import { keyOf, keyed, watchSlider } from "./streamlit.js";
 import { write } from "./svg.js";
 
-const HALTING = `${keyed("stop-")} button, ${keyed("queued-step-")} button`;
-const TRAINING = ".st-key-start-side button, .st-key-run button";
+const REWIND = ".st-key-at-rest-rewind";
+const buttons = (name) => `.st-key-${name}-side button, .st-key-${name}-main button`;
 
 export class Player {
-  painter = new Painter();
+  asker = new Asker();
+  library = new Library();
   arrivals = Promise.resolve();
-  loaded = [];
-  reporters = {};
 
-  constructor(store) {
+  constructor(store, palettes) {
     this.store = store;
+    this.painter = new Painter(palettes);
     this.projector = new Projector({ show: (now) => this.show(now), ask: (request) => this.ask(request) });
-    this.pointer = new Pointer({
-      moved: () => this.hover(),
-      clicked: (click) => this.still && this.reporters.still("click", click),
-    });
+    this.pointer = new Pointer({ moved: () => this.hover(), clicked: (click) => this.still && this.reportClick("click", click) });
     this.watcher = new MutationObserver(() => (this.painter.forget(), this.paint()));
-    document.addEventListener("click", (event) => this.click(event.target), { capture: true });
+    document.addEventListener("click", (event) => this.still && this.click(event), { capture: true });
+    for (const type of ["pointerover", "focusin"]) {
+      document.addEventListener(type, ({ target }) => target.closest?.(REWIND) && this.askForTimeline());
+    }
     document.addEventListener("visibilitychange", () => this.noteEpoch());
     addEventListener("pagehide", () => this.noteEpoch());
   }
 
   // The page that sent this still has gone.
-  leave({ since }) {
+  leave({ sentAt }) {
     this.arrivals = this.arrivals.then(() => {
-      if (this.still?.since !== since) return;
+      if (this.still?.sentAt !== sentAt) return;
       this.projector.stop();
+      this.asker.forget();
       this.setPlaying(false);
       this.watcher.disconnect();
       this.still = this.reel = null;
@@ -41,26 +44,34 @@ export class Player {
     });
   }
 
-  // `channel` is "still" or "reel".
+  // `channel` is "still", or "reel" for all that answers an ask.
   receive(channel, message, report) {
-    this.reporters[channel] = report;
+    if (channel === "still") this.reportClick = report;
+    else this.asker.report = report;
     this.arrivals = this.arrivals.then(async () => {
-      const previous = this.still;
+      const previous = this[channel];
       // A change of theme delivers the same message again, which must not stop the play.
-      if (channel === "still" && message.since === previous?.since) return;
-      this.loaded.push((this[channel] = await unpack(message)));
+      if (!message || message.sentAt === previous?.sentAt) return;
+      this[channel] = await unpack(message);
+      this.library.add(this[channel], this[channel].firstReel);
+      this.asker.hear(message);
       if (channel === "still") this.rest(previous);
       const { reel, still, projector } = this;
-      if (still && reel?.play >= still.since && reel.runId === still.runId && !reel.added) {
+      if (!still) return;
+      if (reel?.play >= still.since && reel.runId === still.runId && reel.heard >= this.asker.commanded && !reel.added) {
         reel.added = true;
-        this.setPlaying(true);
-        projector.add(reel);
+        this.play(reel);
       }
       this.paint();
-      const inUse = [still, reel, ...[projector.frame, ...projector.queue].map((frame) => frame?.message)];
-      this.loaded.filter((old) => !inUse.includes(old)).forEach(release);
-      this.loaded = this.loaded.filter((old) => inUse.includes(old));
+      const frames = [projector.frame, projector.before, ...projector.queue];
+      this.library.tidy(still.course, [still, still.firstReel, reel, ...frames.map((frame) => frame?.message)]);
     }).catch(console.error);
+  }
+
+  play(reel) {
+    this.stepped = null;
+    this.setPlaying(true);
+    this.projector.add(reel);
   }
 
   // From the first reel until the page has been redrawn at rest.
@@ -70,17 +81,19 @@ export class Player {
   }
 
   rest(previous) {
-    const { still, projector } = this;
-    if (!still.playing || still.runId !== previous?.runId) projector.stop();
-    if (!projector.playing) projector.frame = { message: still, index: 0 };
-    if (!still.playing) this.setPlaying(false, this.playing ? `Stopped. ${still.description}` : "");
+    const { still, projector, asker } = this;
+    const isNewRun = still.runId !== previous?.runId;
+    if (isNewRun) asker.forget();
+    // A still that was made before our last Start, Stop or Step was heard must not undo it.
+    if (still.heard >= asker.commanded) {
+      if (!still.playing || isNewRun) projector.stop();
+      if (!projector.playing) projector.frame = { message: still, index: 0 };
+      if (!still.playing) this.setPlaying(false, this.playing ? `Stopped. ${still.description}` : "");
+      this.stepped = null;
+    }
     if (still.attention && still.attention[1] !== this.attendedAt) this.attend(...still.attention);
     this.painter.forget();
-    this.watcher.observe(document.querySelector(".st-key-figure"), {
-      subtree: true,
-      childList: true,
-      attributeFilter: ["width", "d", "transform"],
-    });
+    this.watcher.observe(document.querySelector(FIGURE), { subtree: true, childList: true, attributeFilter: ["width", "d", "transform"] });
   }
 
   attend(selector, time) {
@@ -89,7 +102,7 @@ export class Player {
     if (target?.matches("input")) return target.select();
     target?.scrollIntoView();
     // The button that was pressed may be gone, and Start is what comes next.
-    document.querySelectorAll(".st-key-start-side button, .st-key-start-main button").forEach((start) => start.focus({ preventScroll: true }));
+    document.querySelectorAll(buttons("start")).forEach((start) => start.focus({ preventScroll: true }));
   }
 
   show(now) {
@@ -104,10 +117,10 @@ export class Player {
     const { still, reel, pointer, projector, painter } = this;
     if (!still) return;
     const frames = [{ message: still, index: 0 }, (this.painted = projector.frame)];
-    if (!this.playing && reel?.runId === still.runId && !reel.play) frames.push({ message: reel, index: 0 });
+    if (reel?.type === "hovered" && reel.sentAt > still.sentAt) frames.push({ message: reel, index: 0 });
     this.glided = projector.glide;
-    painter.paint(still, frames, pointer.hovered, this.glided && { ...this.glided, alone });
-    for (const node of painter.elements(".st-key-figure .node[id^=node-]")) {
+    painter.paint(frames, pointer.hovered, this.glided && { ...this.glided, alone });
+    for (const node of painter.elements(`${FIGURE} .node[id^=node-]`)) {
       node?.classList.toggle("selected", node.id === (pointer.node ?? still.selected));
     }
     pointer.paint();
@@ -120,29 +133,82 @@ export class Player {
     clearTimeout(this.lingering);
     this.lingering = setTimeout(() => {
       const { pointer, projector, reel, still } = this;
-      if (!still || pointer.row === null || pointer.row === reel?.hoveredRow) return;
+      if (!still || pointer.row === null || (pointer.row === reel?.hoveredRow && reel.sentAt > still.sentAt)) return;
       if (projector.playing) projector.refetch();
-      else this.ask({});
+      else if (!this.asker.unheard) this.ask({});
     }, 60);
   }
 
   ask(request) {
     this.noteEpoch();
-    this.reporters.reel("ask", { ...request, hoveredRow: this.pointer.row, at: performance.now() });
+    this.asker.send({ ...request, runId: this.still.runId, hoveredRow: this.pointer.row });
   }
 
-  click(target) {
-    const { projector } = this;
-    if (target.closest(HALTING) && projector.playing) {
-      projector.stop();
-      this.paint();
-      this.reporters.still("halt", { runId: this.still.runId, epoch: projector.epoch });
+  click(event) {
+    const { target } = event;
+    for (const name of ["start", "stop", "step"]) {
+      if (!target.closest(buttons(name))) continue;
+      event.stopPropagation(); // the server is told in one message, not two
+      this[name]();
     }
-    if (target.closest(TRAINING)) {
-      const { top, bottom } = document.querySelector(".st-key-figure svg").getBoundingClientRect();
-      if (top < 0 || bottom > innerHeight) document.querySelector(".st-key-figure").scrollIntoView();
+    if (target.closest(".st-key-start-side button, .st-key-run button")) {
+      const { top, bottom } = document.querySelector(`${FIGURE} .st-key-views svg`).getBoundingClientRect();
+      if (top < 0 || bottom > innerHeight) document.querySelector(FIGURE).scrollIntoView();
     }
     if (target.closest(`${keyed("picture-")} button`)) savePicture(keyOf(target).replace("picture-", ""));
+  }
+
+  // Where the run rests, as far as the student is concerned. The server may have yet to hear.
+  get epoch() {
+    return this.stepped ?? this.projector.epoch;
+  }
+
+  start() {
+    const { still, projector, epoch } = this;
+    const first = still.firstReel;
+    if (projector.playing) return this.ask({ play: projector.reel.play, after: projector.received, shown: epoch, start: true });
+    const isReady = first && first.after <= epoch && epoch < first.epochs.at(-1);
+    if (isReady) {
+      projector.stoppedPlay = null;
+      this.play(first);
+      projector.queue = projector.queue.filter(({ index }) => first.epochs[index] > epoch);
+      projector.isWaiting = true;
+    }
+    this.ask({ start: true, shown: epoch, after: isReady ? first.epochs.at(-1) : epoch });
+  }
+
+  stop() {
+    if (!this.projector.playing && !this.asker.unheard?.start && !this.still.playing) return;
+    this.restAt(this.epoch);
+  }
+
+  step() {
+    this.restAt(this.epoch + 1);
+  }
+
+  restAt(epoch) {
+    this.projector.stop();
+    const { frame, gap } = this.library.nearest(this.still.course, epoch);
+    if (gap === 0) this.projector.frame = frame;
+    this.stepped = epoch;
+    this.paint();
+    this.ask({ restAt: epoch });
+  }
+
+  // The slider shows what frames there are as it is dragged, and the server fills in the gaps.
+  askForTimeline() {
+    const { still } = this;
+    if (!still || this.playing || this.asker.unheard || this.timelineOf === still.sentAt) return;
+    this.timelineOf = still.sentAt;
+    this.slider?.disconnect();
+    this.slider = watchSlider(document.querySelector(REWIND), (epoch) => {
+      if (!this.still || this.playing) return;
+      this.projector.frame = this.library.nearest(this.still.course, epoch).frame;
+      this.paint();
+    });
+    const last = Number(document.querySelector(`${REWIND} input`).max);
+    const hasAll = [0, 0.25, 0.5, 0.75, 1].every((share) => this.library.nearest(still.course, share * last).gap <= last / 60 + 0.5);
+    if (!hasAll) this.ask({ timeline: true });
   }
 
   // So that a reload in mid-play comes back to this epoch.

@@ -3,7 +3,7 @@ import { linkParts } from "./marks.js";
 import { keyOf } from "./streamlit.js";
 import { add, frameAround, set, write } from "./svg.js";
 
-const FIGURE = ".st-key-figure";
+export const FIGURE = ".st-key-figure";
 const [NODE, LINK, POINT] = [".node[id^=node-]", ".edge", ".mark-symbol path"].map((part) => `${FIGURE} ${part}`);
 
 export class Pointer {
@@ -46,14 +46,13 @@ export class Pointer {
     if (target.closest(NODE)) return { node: target.closest(NODE).id };
     if (target.closest(LINK)) return { link: target.closest(LINK).id };
     const row = target.closest(POINT)?.__data__.datum.row;
-    if (row !== undefined) return { row };
     const frame = target.closest(FIGURE) && frameAround(target);
     if (!frame) return null;
     const [box, { datum }] = [frame.getBoundingClientRect(), frame.__data__];
     const [across, up] = [(clientX - box.left) / box.width, (box.bottom - clientY) / box.height];
-    if (Math.min(across, up) < 0 || Math.max(across, up) > 1) return null;
+    if (row === undefined && (Math.min(across, up) < 0 || Math.max(across, up) > 1)) return null;
     const at = [datum.x + across * (datum.x2 - datum.x), datum.y + up * (datum.y2 - datum.y)];
-    return { view: keyOf(frame), at };
+    return { view: keyOf(frame), at, row };
   }
 
   // The ring round a hovered point, and the tip of a hovered link.

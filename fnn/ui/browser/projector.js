@@ -1,7 +1,7 @@
 // Plays reels in time, and asks for the next. A hidden tab gets no ticks, and so stops asking.
 
-const SILENCE_MS = 4000; // after this long with no answer, ask again
 const LONGEST_GLIDE = 0.25; // seconds
+const LOW_WATER = 0.3; // with fewer seconds in hand, play slows down so as not to freeze
 
 export class Projector {
   queue = [];
@@ -23,16 +23,19 @@ export class Projector {
 
   add(reel) {
     if (reel.play === this.stoppedPlay) return;
-    if (!this.playing || reel.play !== this.reel.play) this.queue = [];
-    else if (reel.after !== this.received) return;
+    if (this.playing && reel.play === this.reel.play && reel.after !== this.received) return;
     // When a control is touched the server guesses what was on screen. Never step back from it.
     const shown = this.playing && !reel.hurrying ? this.epoch : -1;
-    const seconds = reel.seconds / reel.epochs.length;
-    reel.epochs.forEach((epoch, index) => epoch > shown && this.queue.push({ message: reel, index, seconds }));
-    Object.assign(this, { reel, received: reel.epochs.at(-1), lead: reel.lead, askedAt: -Infinity });
+    this.queue = this.queue.filter(({ message, index }) => message.epochs[index] <= reel.after);
+    reel.epochs.forEach((epoch, index) => {
+      const seconds = (epoch - (reel.epochs[index - 1] ?? reel.after)) / reel.rate || 0.02;
+      if (epoch > shown) this.queue.push({ message: reel, index, seconds });
+    });
+    Object.assign(this, { reel, received: reel.epochs.at(-1), lead: reel.lead, isWaiting: false });
     if (!this.playing) {
-      Object.assign(this, { playing: true, clock: seconds / 2, lastTick: null });
+      Object.assign(this, { playing: true, clock: this.queue[0].seconds, lastTick: null });
       this.request = requestAnimationFrame(this.tick);
+      document.body.classList.add("fnn-moving");
     }
   }
 
@@ -42,17 +45,23 @@ export class Projector {
     this.queue = this.queue.filter((frame) => (seconds += frame.seconds) < 0.3);
     const { message, index } = this.queue.at(-1) ?? this.frame;
     if (message.epochs[index] === this.received) return;
-    Object.assign(this, { received: message.epochs[index], lead: Infinity, askedAt: -Infinity });
+    Object.assign(this, { received: message.epochs[index], lead: Infinity, isWaiting: false });
   }
 
   stop() {
     if (this.playing) this.stoppedPlay = this.reel.play;
     cancelAnimationFrame(this.request);
+    document.body.classList.remove("fnn-moving");
     Object.assign(this, { playing: false, queue: [] });
   }
 
+  get secondsLeft() {
+    return this.queue.reduce((sum, frame) => sum + frame.seconds, -this.clock);
+  }
+
   tick = (now) => {
-    this.clock += Math.min((now - (this.lastTick ?? now)) / 1000, 0.25);
+    const pace = this.isWaiting ? Math.min(Math.max(this.secondsLeft / LOW_WATER, 0.15), 1) : 1;
+    this.clock += pace * Math.min((now - (this.lastTick ?? now)) / 1000, 0.25);
     this.lastTick = now;
     while (this.queue.length && this.clock >= this.queue[0].seconds) {
       Object.assign(this, { before: this.frame, frame: this.queue.shift(), turnedAt: now });
@@ -61,10 +70,8 @@ export class Projector {
     if (!this.queue.length) this.clock = Math.min(this.clock, this.frame.seconds / 2 || 0);
     this.request = requestAnimationFrame(this.tick);
     this.show(now);
-
-    const left = this.queue.reduce((sum, frame) => sum + frame.seconds, -this.clock);
-    if (left <= this.lead && now - this.askedAt > SILENCE_MS) {
-      this.askedAt = now;
+    if (!this.isWaiting && this.secondsLeft <= this.lead) {
+      this.isWaiting = true;
       this.ask({ play: this.reel.play, after: this.received, shown: this.epoch });
     }
   };

@@ -10,6 +10,13 @@ export const keyOf = (element) => element.closest(keyed(""))?.className.match(/s
 
 export const background = () => getComputedStyle(app()).backgroundColor;
 
+// Calls `moved` with a slider's value as it is dragged. Streamlit itself waits for the release.
+export function watchSlider(container, moved) {
+  const watcher = new MutationObserver(([{ target }]) => moved(Number(target.value)));
+  watcher.observe(container, { subtree: true, attributeFilter: ["aria-valuetext"] });
+  return watcher;
+}
+
 // After a restart Streamlit reconnects, but does not run the page until something asks it to.
 export function onReconnecting(action) {
   new MutationObserver(() => app().dataset.testConnectionState === "CONNECTED" && action()).observe(app(), {
@@ -40,6 +47,21 @@ export function queueClicks(selector) {
       busy = true;
       timer = setTimeout(next, 2000); // in case the click starts no rerun
     }
+  };
+  addEventListener("click", hold, { capture: true });
+}
+
+// A field is sent as it is left, and a download that is asked for in the same instant overtakes it.
+export function downloadAfterTyping(selector) {
+  let hasTyped = false;
+  document.addEventListener("input", () => (hasTyped = true));
+  const hold = (event) => {
+    if (!hasTyped || !event.target.closest(selector)) return;
+    event.stopImmediatePropagation();
+    hasTyped = false;
+    const key = keyOf(event.target);
+    const retry = () => (isIdle() ? document.querySelector(`.st-key-${key} button`)?.click() : setTimeout(retry, 100));
+    setTimeout(retry, 400);
   };
   addEventListener("click", hold, { capture: true });
 }

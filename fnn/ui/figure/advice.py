@@ -1,10 +1,13 @@
 """What the figure says to the student: the latest notice, and any diagnosis with its cure."""
 
+from functools import partial
+
 import streamlit as st
 
 from fnn.lab.runs.diagnosis import Diagnosis, diagnose
 from fnn.lab.runs.run import Run
 from fnn.lab.work.page_work import PageWork
+from fnn.ui.widgets import button
 from fnn.views.text import escape_markdown
 
 
@@ -26,19 +29,18 @@ def advice(work: PageWork, run: Run) -> None:
                 wrap=False,
             ):
                 st.markdown(escape_markdown(found.text))
-                help = (
-                    "Undo takes it back."
-                    if found.rewind_to is None
-                    else "The later epochs are kept."
-                )
-                st.button(found.cure, "cure", help, _cure, (work, found))
+                help = "Undo takes it back."
+                if found.rewind_to is not None or not found.starts_again:
+                    help = "Your training is kept."
+                button(found.cure, "cure", help, partial(_cure, work, found))
 
 
 def _cure(work: PageWork, found: Diagnosis) -> None:
     with work.explaining_refusal():
-        if found.rewind_to is None:
+        if not found.starts_again:
+            work.change(**found.settings)
+        elif found.rewind_to is None:
             work.again(**found.settings)
             work.playback.tell("Back at epoch 0. Press Start.")
         else:
             work.playback.rewind(found.rewind_to)
-    st.rerun("app")

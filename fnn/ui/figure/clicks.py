@@ -19,16 +19,17 @@ def follow(work: PageWork, click: Click) -> None:
         case Click(link=str(link)) if link in links and "weights" in controls:
             work.select(node=links[link].receiver)
             session().draw_attention(weight_field(link))
+        case Click(view="map", at=tuple(place)) if (
+            isinstance(brush, int) and len(selection.position) == 2
+        ):
+            add_point(work, [place[selection.axes.index(axis)] for axis in (0, 1)], brush)
         case Click(row=int(row)) if row < len(run.problem.inputs):
             if brush == REMOVE:
                 remove_point(work, row)
             else:
                 work.select(selection.on_row(run.problem, row))
-        case Click(view="map", at=tuple(place)):
-            if isinstance(brush, int) and len(selection.position) == 2:
-                add_point(work, [place[selection.axes.index(axis)] for axis in (0, 1)], brush)
-            else:
-                work.select(selection.released())
+        case Click(view="map"):
+            work.select(selection.released())
         case Click(view="curves", at=(epoch, _)):
             work.playback.rewind(round(min(max(epoch, 0), 1e9)))
 

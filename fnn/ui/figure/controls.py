@@ -9,12 +9,13 @@ import streamlit as st
 
 from fnn.core.checks import InputError, check_choice
 from fnn.data.published import printed
+from fnn.data.spelling import counted
 from fnn.lab.runs.names import node_names
 from fnn.lab.settings import MAX_LAYERS, SETTINGS, spell
 from fnn.lab.settings.value_types import LAYER_SIZE, Number, OneOf, Several, Switch, Whole
 from fnn.lab.work.page_work import PageWork
-from fnn.ui.figure.player import Player
-from fnn.ui.widgets import mirror, select
+from fnn.ui.parts import part
+from fnn.ui.widgets import button, mirror, select
 from fnn.views.text import escape_markdown
 
 ON_THE_FIGURE = ("weights", "points", "hidden_space")  # their controls sit by what they change
@@ -28,20 +29,20 @@ def checked(controls: Sequence[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(check_choice(name, "A control", CHOICES) for name in controls))
 
 
-def transport(work: PageWork, player: Player, place: str) -> None:
-    def step() -> None:
-        player.stop()
-        work.playback.step()
-
-    others: list[tuple[str, str, Callable[[], None], str]] = [
-        ("Stop", "stop", player.stop, "Pause at the epoch on screen."),
-        ("Step", "queued-step", step, "Train for one epoch: every training row, once."),
-        ("Reset", "reset", partial(reset, work), reset_help(work)),
+def transport(work: PageWork, place: str) -> None:
+    """The player answers Start, Stop and Step itself. These actions serve until it has loaded."""
+    playback = work.playback
+    actions: list[tuple[str, Callable[[], None], str]] = [
+        ("Start", playback.start, "Train until you press Stop."),
+        ("Stop", playback.stop, "Pause at the epoch on screen."),
+        ("Step", playback.step, "Train for one epoch: every training row, once."),
+        ("Reset", partial(reset, work), reset_help(work)),
     ]
     with st.container(key=f"transport-{place}", horizontal=True, gap="xsmall", wrap=False):
-        _start_button(player, place)
-        for label, key, action, help in others:
-            st.button(label, f"{key}-{place}", help, action, width="stretch")
+        for label, action, help in actions:
+            # Start's look stays the same in play, because a change would take the focus from it.
+            look = "primary" if label == "Start" else "secondary"
+            button(label, f"{label.lower()}-{place}", help, action, type=look, width="stretch")
 
 
 def reset(work: PageWork) -> None:
@@ -64,50 +65,57 @@ def reset_help(work: PageWork) -> str:
     return f"Begin again with {weights}{rows}."
 
 
-@st.fragment
-def _start_button(player: Player, place: str) -> None:
-    # Its type stays the same while playing, because a change would take the focus from it.
-    help = "Train until you press Stop."
-    st.button("Start", f"start-{place}", help, player.start, type="primary", width="stretch")
-
-
-def sidebar(work: PageWork, player: Player, controls: Sequence[str]) -> None:
-    settings = work.run.settings
+def sidebar(work: PageWork, controls: Sequence[str]) -> None:
     with st.sidebar:
-        transport(work, player, "side")
-        with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", wrap=False):
-            setting(work, "epochs")
-            label = f"Run {settings.epochs:,} epoch{'s' * (settings.epochs > 1)}"
-            st.button(
-                label,
-                "run",
-                "Jump ahead by exactly this many.",
-                lambda: work.playback.step(work.run.settings.epochs),
-            )
-        setting(work, "speed")
+        part("transport-side", partial(transport, work, "side"), partial(reset_help, work))
+        _group(work, "Play", [], partial(_play_controls, work))
         names = [name for name in controls if name not in (*ON_THE_FIGURE, "speed", "epochs")]
         if len(names) <= MOST_UNGROUPED:
-            for name in names:
-                setting(work, name)
+            _group(work, "Settings", names)
         else:
             ordered = [name for name in SETTINGS if name in names]
             for group, members in groupby(ordered, lambda name: SETTINGS[name].group):
                 with st.expander(group, expanded=group == "Data"):
-                    for name in members:
-                        setting(work, name)
-        with st.container(key="small-restarts", horizontal=True, gap="xsmall"):
-            st.button(
-                "Same weights again",
-                "again",
-                "Back to epoch 0, with the same starting weights and data.",
-                work.again,
-            )
-            st.button(
-                "Lesson defaults",
-                "defaults",
-                "Put every setting back as the lesson opened.",
-                lambda: work.open(work.lessons_run),
-            )
+                    _group(work, group, list(members))
+        part("restarts", partial(_restarts, work))
+
+
+def _group(
+    work: PageWork, title: str, names: list[str], draw: Callable[[], None] | None = None
+) -> None:
+    def shows() -> object:
+        settings = work.run.settings
+        values = [
+            (getattr(settings, name), settings.applies(name))
+            for name in names or ("epochs", "speed")
+        ]
+        return values, settings.dataset, settings.hidden, settings.output_activation
+
+    def settings() -> None:
+        for name in names:
+            setting(work, name)
+
+    if names or draw:
+        part(f"controls-{title}", draw or settings, shows)
+
+
+def _play_controls(work: PageWork) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", wrap=False):
+        setting(work, "epochs")
+        label, help = (
+            f"Run {counted(work.run.settings.epochs, 'epoch')}",
+            "Jump ahead by exactly this many.",
+        )
+        button(label, "run", help, lambda: work.playback.step(work.run.settings.epochs))
+    setting(work, "speed")
+
+
+def _restarts(work: PageWork) -> None:
+    with st.container(key="small-restarts", horizontal=True, gap="xsmall"):
+        help = "Back to epoch 0, with the same starting weights and data."
+        button("Same weights again", "again", help, work.again)
+        help = "Put every setting back as the lesson opened."
+        button("Lesson defaults", "defaults", help, lambda: work.open(work.lessons_run))
 
 
 def setting(work: PageWork, name: str) -> None:
@@ -125,7 +133,7 @@ def setting(work: PageWork, name: str) -> None:
     if name == "hidden":
         _layers(value, change)
     elif name == "sample":
-        st.button(declared.label, name, on_click=change, args=((value + 1) % 1_000_000,), **common)
+        button(declared.label, name, action=partial(change, (value + 1) % 1_000_000), **common)
     elif name == "off" and not settings.hidden:
         return
     elif name == "off":

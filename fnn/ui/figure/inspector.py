@@ -12,8 +12,9 @@ from fnn.lab.play.selection import placed
 from fnn.lab.runs.names import node_names
 from fnn.lab.work.page_work import PageWork
 from fnn.ui.figure import clicks, controls
+from fnn.ui.parts import part
 from fnn.ui.session import memory
-from fnn.ui.widgets import mirror, select
+from fnn.ui.widgets import button, mirror, select
 from fnn.views import results
 from fnn.views.data_points import describe_row, shown_rows
 from fnn.views.live.hidden_space import has_borders
@@ -25,6 +26,18 @@ NO_ROW, OWN_INPUTS = -1, -2
 
 
 def inspector(work: PageWork, exposed: Sequence[str], views: Collection[str]) -> None:
+    def shows() -> object:
+        run, remembered = work.run, memory()
+        return run.problem, run.settings, work.selection, remembered.brush, remembered.moving_input
+
+    part("inspector", partial(_inspector, work, exposed, views), shows)
+
+
+def _truth_table(work: PageWork, with_errors: bool) -> None:
+    st.markdown(results.truth_table(work.run, with_errors=with_errors))
+
+
+def _inspector(work: PageWork, exposed: Sequence[str], views: Collection[str]) -> None:
     run, shows_hidden_space = work.run, "hidden_space" in views
     if "map" in views or shows_hidden_space:
         _legend(work, shows_hidden_space)
@@ -36,9 +49,8 @@ def inspector(work: PageWork, exposed: Sequence[str], views: Collection[str]) ->
         _sliders(work)
         _axes(work)
         if run.problem.is_truth_table:
-            st.container(key="truth").markdown(
-                results.truth_table(run, with_errors="weights" in exposed)
-            )
+            with st.container(key="truth"):
+                part("truth", partial(_truth_table, work, "weights" in exposed), lambda: work.run)
         with st.container(horizontal=True, gap="xsmall", wrap=False):
             _node_picker(work)
             _point_picker(work)
@@ -65,6 +77,7 @@ def _legend(work: PageWork, shows_hidden_space: bool) -> None:
         shown = len(shown_rows(run))
         entries += ["Dark rim: test"] * run.settings.show_test
         entries += [f"A sample of {shown:,} of {rows:,} rows"] * (shown < rows)
+        entries += ["Input nodes hold scaled values"] * run.settings.scale
     if shows_hidden_space:
         entries.append("Grey: a grid over the inputs, bent and squashed by these nodes")
         entries += ["Thick line: an output's border"] * has_borders(run)
@@ -187,6 +200,6 @@ def _brush(work: PageWork) -> None:
                     clicks.remove_point(work, selection.row)
 
         if isinstance(brush, int) and selection.probing:
-            st.button("Add at the ring", help="Adds a point there.", on_click=use_brush)
+            button("Add at the ring", None, "Adds a point there.", use_brush)
         if brush == clicks.REMOVE and selection.row is not None:
-            st.button("Remove this one", help="Removes the ringed point.", on_click=use_brush)
+            button("Remove this one", None, "Removes the ringed point.", use_brush)

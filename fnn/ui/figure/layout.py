@@ -1,6 +1,7 @@
 """The figure: the readout, the views, and the controls that go with them."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import streamlit as st
 
@@ -9,11 +10,12 @@ from fnn.lab.work.page_work import PageWork
 from fnn.ui import course
 from fnn.ui.figure import controls, inspector, weights
 from fnn.ui.figure.player import Player
+from fnn.ui.parts import page_shows, part
 from fnn.ui.session import page
 from fnn.ui.storage.sync import sync
 from fnn.ui.undo_buttons import undo_buttons
 from fnn.ui.widgets import mirror
-from fnn.views import readout
+from fnn.views import readout, results
 from fnn.views.marks import Mark
 from fnn.views.scene import Scene
 from fnn.views.view import View, view_named
@@ -24,12 +26,17 @@ USUAL_VIEWS = ("graph", "map", "curves")
 def chosen_views(work: PageWork, names: Sequence[str]) -> dict[str, View]:
     if not isinstance(names, list | tuple) or not names:
         raise InputError(f"views must be a list, such as {list(USUAL_VIEWS)}, not {names!r:.40}.")
-    settings = work.run.settings
-    swaps = {"map": "hidden_space"} if settings.hidden_space else {}
-    if not settings.applies("hidden_space"):
-        swaps = {"hidden_space": "map"}
-    shown = [swaps.get(name, name) if isinstance(name, str) else name for name in names]
-    return {name: view_named(name, course.folder()) for name in shown}
+
+    def swaps() -> dict[str, str]:
+        if not work.run.settings.applies("hidden_space"):
+            return {"hidden_space": "map"}
+        return {"map": "hidden_space"} if work.run.settings.hidden_space else {}
+
+    def chosen() -> list[str]:
+        return [swaps().get(name, name) if isinstance(name, str) else name for name in names]
+
+    page_shows(chosen)
+    return {name: view_named(name, course.folder()) for name in chosen()}
 
 
 def figure(work: PageWork, views: dict[str, View]) -> None:
@@ -37,16 +44,22 @@ def figure(work: PageWork, views: dict[str, View]) -> None:
     exposed = page().controls
 
     def fields(scene: Scene) -> list[Mark]:
-        return [*readout.marks(scene), *(weights.marks(scene) if "weights" in exposed else [])]
+        typed = weights.marks(scene) if "weights" in exposed else []
+        return [*readout.marks(scene), *results.truth_marks(scene), *typed]
 
     player = page().player = Player(work, views, fields)
-    controls.sidebar(work, player, exposed)
+    controls.sidebar(work, exposed)
     with st.container(key="figure"):
-        controls.transport(work, player, "main")
+        part(
+            "transport-main",
+            partial(controls.transport, work, "main"),
+            partial(controls.reset_help, work),
+        )
         with st.container(
             key="headline", horizontal=True, vertical_alignment="center", gap="xsmall"
         ):
-            st.html(readout.html(work.run) + '<span id="fnn-status"></span>', width="content")
+            with st.container(width="content"):
+                part("readout", partial(_readout, work), lambda: work.run.problem.source)
             with st.container(key="speech"):
                 player.loop()
             undo_buttons()
@@ -58,12 +71,15 @@ def figure(work: PageWork, views: dict[str, View]) -> None:
                     weights.editor(work)
         player.send_still()
         with left.container(key="at-rest-rewind"):
-            _rewinder(work)
+            part("rewind", partial(_rewinder, work), lambda: (work.run.epoch, work.run.furthest))
         with right:
             inspector.inspector(work, exposed, views)
         st.html('<span id="fnn-announcement" class="fnn-unseen" role="status"></span>')
     sync("storage-after-figure")
-    player.is_complete = True
+
+
+def _readout(work: PageWork) -> None:
+    st.html(readout.html(work.run) + '<span id="fnn-status"></span>', width="content")
 
 
 def _rewinder(work: PageWork) -> None:

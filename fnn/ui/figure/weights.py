@@ -11,6 +11,7 @@ from fnn.lab.runs.names import link_id, link_name, node_names
 from fnn.lab.runs.run import LARGEST_EDIT
 from fnn.lab.work.page_work import PageWork
 from fnn.ui.figure.clicks import weight_field
+from fnn.ui.parts import part
 from fnn.ui.session import memory
 from fnn.ui.widgets import mirror
 from fnn.views.marks import Mark, Texts
@@ -35,6 +36,13 @@ def _spelt(weight: float) -> str:
 
 
 def editor(work: PageWork) -> None:
+    def shows() -> object:
+        return work.run.first, work.selection.node, bool(work.playback.play) or work.run
+
+    part("weights", partial(_fields, work), shows)
+
+
+def _fields(work: PageWork) -> None:
     network, names = work.run.network, node_names(work.run)
     refused, memory().refused_weight = memory().refused_weight, None
     with st.container(key="weights"):

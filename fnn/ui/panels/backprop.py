@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import streamlit as st
@@ -15,10 +16,11 @@ from fnn.lab.runs.worked_step import WorkedStep, worked_step
 from fnn.lab.work.page_work import PageWork
 from fnn.ui.figure import advice, controls
 from fnn.ui.panels.closer_look import take_away
+from fnn.ui.parts import page_shows, part
 from fnn.ui.session import memory, page
 from fnn.ui.storage.sync import sync
 from fnn.ui.undo_buttons import undo_buttons
-from fnn.ui.widgets import chart, mirror
+from fnn.ui.widgets import button, chart, mirror
 from fnn.views import readout, walk
 from fnn.views.dot import Emphasis, network_graph
 from fnn.views.live import curves
@@ -41,24 +43,33 @@ class Example(NamedTuple):
 def walk_through(work: PageWork, examples: Sequence[Example]) -> None:
     work.playback.finish_hurrying()
     page().how_to_train = _how_to_train
-    run = work.run
-    example = next((each for each in examples if _shows(work, each)), None)
-    _sidebar(work, examples, example)
-    rows = run.problem.training_rows.tolist()
-    with st.container(key="figure"):
-        if len(rows) > min(MOST_ROWS, run.settings.batch_size):
+
+    def example() -> Example | None:
+        dataset = work.run.settings.dataset
+        return next(
+            (e for e in examples if settings_of(work.defaults, e.setup).dataset == dataset), None
+        )
+
+    def walk_or_warn() -> None:
+        rows = work.run.problem.training_rows.tolist()
+        if len(rows) > min(MOST_ROWS, work.run.settings.batch_size):
             st.warning(f"The walk needs one batch of up to {MOST_ROWS} rows. Choose an example.")
             undo_buttons()
         else:
-            _walk(work, rows, example or Example("", "", 4, {}))
-    with st.expander("Share and download", key="share", on_change="rerun") as panel:
-        if panel.open:
-            take_away(work)
+            _walk(work, rows, example() or Example("", "", 4, {}))
+
+    def sharing() -> None:
+        with st.expander("Share and download", key="share", on_change="rerun") as panel:
+            if panel.open:
+                take_away(work)
+
+    page_shows(lambda: work.playback.play)  # a long jump, which only a full run finishes
+    with st.sidebar:
+        part("examples", lambda: _choices(work, examples, example()), lambda: work.run.settings)
+    with st.container(key="figure"):
+        part("walk", walk_or_warn, lambda: (work.run, work.playback.notice))
+    part("sharing", sharing, lambda: st.session_state.get("share") and work.run)
     sync("storage-after-figure")
-
-
-def _shows(work: PageWork, example: Example) -> bool:
-    return settings_of(work.defaults, example.setup).dataset == work.run.settings.dataset
 
 
 def _how_to_train(steps: int) -> str:
@@ -109,8 +120,8 @@ def _phase(phases: list[walk.Phase]) -> walk.Phase:
         memory().phase = (memory().phase + by) % len(phases)
 
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.button("Back", "queued-back", "The phase before.", turn, (-1,))
-        st.button("Next", "queued-next", "The next phase.", turn, (1,), type="primary")
+        button("Back", "queued-back", "The phase before.", partial(turn, -1))
+        button("Next", "queued-next", "The next phase.", partial(turn, 1), type="primary")
         st.markdown(f"**{number + 1} of {len(phases)}: {phases[number].title}**", width="content")
     return phases[number]
 
@@ -131,8 +142,8 @@ def _training(work: PageWork, step: WorkedStep, labels: list[str]) -> None:
             for steps in STEPS:
                 help = "Each step makes the change that the last phase shows. It is one epoch."
                 label = f"Train {counted(steps, 'step')}"
-                st.button(label, f"queued-train-{steps}", help, work.playback.step, (steps,))
-            st.button("Reset", "reset", controls.reset_help(work), _reset, (work,))
+                button(label, f"queued-train-{steps}", help, partial(work.playback.step, steps))
+            button("Reset", "reset", controls.reset_help(work), partial(_reset, work))
         with st.container():
             advice.notice(work)
         st.markdown(walk.row_errors(step, labels))
@@ -151,33 +162,32 @@ def _reset(work: PageWork) -> None:
         controls.reset(work)
 
 
-def _sidebar(work: PageWork, examples: Sequence[Example], chosen: Example | None) -> None:
+def _choices(work: PageWork, examples: Sequence[Example], chosen: Example | None) -> None:
     by_label = {escape_markdown(example.label): example for example in examples}
 
     def choose(label: str) -> None:
         with work.explaining_refusal():
             work.set_up(by_label[label].setup)
 
-    with st.sidebar:
-        if examples:
-            shown = escape_markdown(chosen.label) if chosen else None
-            st.radio(
-                "Example",
-                by_label,
-                help="Follow ours, or one from a text that you already have.",
-                **mirror("example", shown, choose, list(by_label), "index"),
-            )
-        if (bias := work.run.settings.bias) != "all":
-            st.toggle(
-                "Bias into the output",
-                help="Without it, the output is 0.5 whenever both hidden nodes are 0.",
-                **mirror(
-                    "output-bias",
-                    bias == "output",
-                    lambda on: work.change(bias="output" if on else "none"),
-                ),
-            )
-            controls.setting(work, "seed")
+    if examples:
+        shown = escape_markdown(chosen.label) if chosen else None
+        st.radio(
+            "Example",
+            by_label,
+            help="Follow ours, or one from a text that you already have.",
+            **mirror("example", shown, choose, list(by_label), "index"),
+        )
+    if (bias := work.run.settings.bias) != "all":
+        st.toggle(
+            "Bias into the output",
+            help="Without it, the output is 0.5 whenever both hidden nodes are 0.",
+            **mirror(
+                "output-bias",
+                bias == "output",
+                lambda on: work.change(bias="output" if on else "none"),
+            ),
+        )
+        controls.setting(work, "seed")
 
 
 SHOWN_CODE: dict[str, list[Callable[..., object]]] = {

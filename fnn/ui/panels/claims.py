@@ -1,12 +1,15 @@
 """What a page says will happen, and the buttons that set it up."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 import streamlit as st
 
 from fnn.lab.exercises.goals import Goal, Trial
 from fnn.lab.runs.setups import Setup, checked_setup, settings_of
 from fnn.lab.settings import Settings, spell, value_label
+from fnn.ui import widgets
+from fnn.ui.parts import part
 from fnn.ui.session import page, page_work, session
 from fnn.views.text import escape_markdown
 
@@ -20,10 +23,15 @@ def set_up(setup: Setup) -> None:
 
 def preset(label: str, **setup: object) -> None:
     """A button that sets the figure up: the lesson's defaults, with these settings instead."""
-    presets = page().presets
-    presets.append(checked_setup(setup))
+    page().presets.append(checked_setup(setup))
+    key = f"preset-{len(page().presets)}"
+    with st.container(width="content"):
+        part(key, partial(preset_button, label, key, setup))
+
+
+def preset_button(label: str, key: str, setup: Setup) -> None:
     help = "Sets the figure up for this, at epoch 0. Undo takes it back."
-    st.button(label, f"small-preset-{len(presets)}", help, set_up, (setup,), icon=":material/tune:")
+    widgets.button(label, f"small-{key}", help, partial(set_up, setup), icon=":material/tune:")
 
 
 def settings_for(setup: Setup) -> Settings:
@@ -42,15 +50,16 @@ def claim(text: str, *, setup: Setup | None = None, button: str = "", **conditio
     """Show `text`, and have `fnn check` train `setup` to see that the conditions hold."""
     setup = checked_setup(setup)
     register_trial(f"The claim “{text!s:.60}”", setup, goal_for(setup, conditions))
+    note = partial(_about_another_run, setup, settings_for(setup))
     with st.container(horizontal=bool(button), vertical_alignment="center"):
         if button:
             preset(button, **setup)
-        st.markdown(f"{text}{_about_another_run(setup)}")
+        part(f"claim-{len(page().trials)}", lambda: st.markdown(f"{text}{note()}"), note)
 
 
-def _about_another_run(setup: Setup) -> str:
+def _about_another_run(setup: Setup, claimed: Settings) -> str:
     """A claim with a setup names it in its own words, so only other differences could mislead."""
-    claimed, run = settings_for(setup), page_work().run
+    run = page_work().run
     differences: dict[str, object] = {}
     for stage in run.settings_so_far:
         differences |= claimed.differences_in_numbers(stage)

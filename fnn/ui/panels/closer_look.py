@@ -16,6 +16,7 @@ from fnn.lab.runs.run import Run
 from fnn.lab.runs.worked_step import worked_row, worked_step
 from fnn.lab.work.page_work import PageWork
 from fnn.ui import course
+from fnn.ui.parts import part
 from fnn.ui.session import page
 from fnn.ui.widgets import chart
 from fnn.views import results, walk
@@ -34,16 +35,14 @@ def closer_look(work: PageWork) -> None:
         "Numbers": _numbers,
         "Share and download": take_away,
     }
-    with st.container():
-        chosen = st.pills(
-            "Look closer",
-            panels,
-            key="closer",
-            help="Opens a panel about the run above. Press it again to close it.",
-        )
-        if chosen:
+
+    def draw() -> None:
+        help = "Opens a panel about the run above. Press it again to close it."
+        if chosen := st.pills("Look closer", panels, key="closer", help=help):
             with st.container(border=True, key="at-rest-closer"):
                 panels[chosen](work)
+
+    part("closer", draw, lambda: st.session_state.get("closer") and (work.run, work.selection))
 
 
 def _worked_step(work: PageWork) -> None:

@@ -1,12 +1,15 @@
 """Pin a run, change one thing, and see the two side by side."""
 
+from functools import partial
+
 import numpy as np
 import streamlit as st
 
 from fnn.lab.runs.run import Run
 from fnn.lab.settings import SETTINGS, Effect, spell, value_label
 from fnn.lab.work.page_work import PageWork
-from fnn.ui.widgets import chart
+from fnn.ui.parts import part
+from fnn.ui.widgets import button, chart
 from fnn.views.comparison import two_runs
 from fnn.views.live import map as map_view
 from fnn.views.readout import description
@@ -15,6 +18,14 @@ from fnn.views.text import escape_markdown
 
 
 def compare(work: PageWork) -> None:
+    part(
+        "compare",
+        partial(_panel, work),
+        lambda: work.pinned and (work.pinned, work.run, work.selection),
+    )
+
+
+def _panel(work: PageWork) -> None:
     run, pinned = work.run, work.pinned
 
     def pin(keep: bool) -> None:
@@ -26,23 +37,13 @@ def compare(work: PageWork) -> None:
         work.playback.go_to(epoch)
 
     with st.container(horizontal=True, gap="xsmall"):
-        st.button(
-            "Pin this run",
-            on_click=pin,
-            args=(True,),
-            icon=":material/keep:",
-            help="Keeps it for comparison while you change a setting.",
-        )
+        help = "Keeps it for comparison while you change a setting."
+        button("Pin this run", None, help, partial(pin, True), icon=":material/keep:")
         if pinned:
-            st.button(
-                f"Train the new settings to epoch {pinned.epoch:,}",
-                "catch-up",
-                on_click=rerun_to,
-                args=(pinned.epoch,),
-                type="primary",
-                help="From epoch 0. Layers of the same shape start from the same weights.",
-            )
-            st.button("Unpin", on_click=pin, args=(False,), help="Forgets the pinned run.")
+            label = f"Train the new settings to epoch {pinned.epoch:,}"
+            help = "From epoch 0. Layers of the same shape start from the same weights."
+            button(label, "catch-up", help, partial(rerun_to, pinned.epoch), type="primary")
+            button("Unpin", None, "Forgets the pinned run.", partial(pin, False))
     if not pinned:
         return
     changes = [

@@ -9,15 +9,16 @@ from msgspec import Struct
 
 from fnn.core.checks import InputError, check_choice, check_whole
 from fnn.data.spelling import error_text
-from fnn.lab.play import pacing
+from fnn.lab.play.pacing import PLAY_SHARE, PROCESSOR
 from fnn.lab.play.playback import timestamp
 from fnn.lab.runs.experiments import MAX_STARTS, MAX_VARIANTS, Experiment, Start, wilson_interval
 from fnn.lab.runs.run import Run
 from fnn.lab.settings import MAX_EPOCHS, Settings, spell, value_label
 from fnn.lab.work.page_work import PageWork
 from fnn.ui import scripts
+from fnn.ui.parts import acting, part
 from fnn.ui.session import memory, session
-from fnn.ui.widgets import chart, select
+from fnn.ui.widgets import button, chart, select
 from fnn.views import gallery
 from fnn.views.text import escape_markdown
 
@@ -27,7 +28,7 @@ VARIABLE = {
     "learning_rate": "Learning rate",
     "activation": "Hidden activation",
 }
-LONGEST_SLICE = 0.7  # seconds of computing in one rerun, for a student who is alone
+TURN_SECONDS = 1.0  # a slice of work, and the rest after it
 
 
 class Tick(Struct, rename="camel"):
@@ -48,9 +49,19 @@ def _values(settings: Settings, varied: str) -> tuple[Sequence[Any], Sequence[An
 
 
 def many_starts(work: PageWork, starts: int, vary: str) -> None:
-    settings = work.run.settings
     check_choice(vary, "vary", VARIABLE)
     check_whole(starts, "starts", 1, MAX_STARTS)
+
+    def shows() -> object:
+        run, experiment = work.run, work.experiment
+        finished = experiment and not experiment.is_running and (run.settings, work.playback.run_id)
+        return run.problem.source, run.settings.hidden, finished
+
+    part("many-starts", partial(_panel, work, starts, vary), shows)
+
+
+def _panel(work: PageWork, starts: int, vary: str) -> None:
+    settings = work.run.settings
     with st.container(horizontal=True, gap="small"):
         seeds = st.number_input(
             "Starts",
@@ -118,40 +129,23 @@ def many_starts(work: PageWork, starts: int, vary: str) -> None:
             memory().refused_experiment = str(error)
 
     with st.container():
-        st.button(
-            "Run the starts",
-            on_click=begin,
-            type="primary",
-            help="Trains them all, without animation.",
-        )
+        button("Run the starts", None, "Trains them all, without animation.", begin, type="primary")
         refusal, memory().refused_experiment = memory().refused_experiment, ""
         if refusal:
             st.error(escape_markdown(refusal))
     with st.container():
         if work.experiment and work.experiment.is_running:
-            pause = _work_a_slice(work)
-            if work.experiment.is_running:
-                memory().experiment_pause = pause
-                _progress(work)
-        if work.experiment and not work.experiment.is_running:
+            part("starts-progress", partial(_progress, work))
+        elif work.experiment:
             _results(work, work.experiment, bar)
 
 
-def _work_a_slice(work: PageWork) -> float:
-    """Returns how long to rest afterwards, so as to stay within a fair share."""
-    member = id(work)
-    crowd = pacing.CROWD.size_with(member)
-    seconds = max(LONGEST_SLICE / crowd, 0.03)
-    rest = seconds * (crowd / pacing.SPARE_CORE - 1) if crowd > 1 else 0.0
-    pacing.CROWD.join(member, seconds + rest + 1)
-    work.advance_experiment(seconds)
-    return rest
-
-
-@st.fragment
 def _progress(work: PageWork) -> None:
-    pause, memory().experiment_pause = memory().experiment_pause, None
-    pause = _work_a_slice(work) if pause is None else pause
+    """Each rerun trains for a slice of time, and then rests so as to stay within a fair share."""
+    share = PROCESSOR.allowance(id(work), demand=1, seconds=2 * TURN_SECONDS)
+    working = TURN_SECONDS * share / PROCESSOR.capacity
+    with PROCESSOR.busy():
+        work.advance_experiment(TURN_SECONDS * share)
     experiment = work.experiment
     if not (experiment and experiment.is_running):
         st.rerun()
@@ -161,7 +155,9 @@ def _progress(work: PageWork) -> None:
 
     done = len(experiment.starts)
     st.progress(done / experiment.size, f"{done:,} of {experiment.size:,} starts trained")
-    st.button("Cancel", on_click=cancel, help="Stops, and shows the starts that have finished.")
+    button("Cancel", None, "Stops, and shows the starts that have finished.", cancel)
+    # Alone there is nobody to rest for.
+    pause = 0 if working >= PLAY_SHARE * TURN_SECONDS * 0.99 else TURN_SECONDS - working
     scripts.send("tick", Tick(pause, timestamp()), tick=lambda: None)
 
 
@@ -225,6 +221,6 @@ def _gallery(work: PageWork, starts: list[Start], epochs: int, bar: float) -> No
             spec=gallery.final_maps(starts, bar),
             width="content",
             key=maps_key,
-            on_select=open_picked,
+            on_select=acting(open_picked),
             alt="The final map of every start",
         )

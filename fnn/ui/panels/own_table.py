@@ -15,6 +15,7 @@ from fnn.data.tables import Choice, Layout, Reading
 from fnn.lab.work.page_work import PageWork
 from fnn.lab.work.upload import Upload
 from fnn.ui.panels.uploader import uploader
+from fnn.ui.parts import page_shows
 from fnn.ui.session import memory, session
 from fnn.ui.widgets import mirror, select
 from fnn.views.text import escape_markdown, shorten, table
@@ -121,6 +122,7 @@ def own_table(work: PageWork, example: Path, columns: ColumnChoice) -> None:
             help="Returns to the lesson's own table and columns.",
         )
     _summary(work, upload)
+    page_shows(lambda: (work.run.problem.source, session().copy.keeping.device))
 
 
 def _read(upload: Upload, **overrides: Any) -> None:

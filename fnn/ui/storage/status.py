@@ -1,5 +1,6 @@
 """Where the work is kept: saying so, asking the student, and the download."""
 
+from functools import partial
 from typing import Literal
 
 import streamlit as st
@@ -7,7 +8,9 @@ import streamlit as st
 from fnn.lab.play.playback import timestamp
 from fnn.lab.work.files import to_file
 from fnn.ui import course
+from fnn.ui.parts import acting, part
 from fnn.ui.session import page, session
+from fnn.ui.widgets import button
 from fnn.views.text import escape_markdown
 
 
@@ -21,16 +24,16 @@ def whereabouts() -> str:
 
 
 def beside_title() -> None:
-    with st.container(
-        key="whereabouts",
-        horizontal=True,
-        width="content",
-        vertical_alignment="center",
-        gap="xsmall",
-    ):
-        if page().name != course.MY_WORK:
+    def draw() -> None:
+        with st.container(
+            horizontal=True, vertical_alignment="center", gap="xsmall", width="content"
+        ):
             st.markdown(f":small[{whereabouts()}]", width="content")
             download_button("Download my work", "download-top", "tertiary")
+
+    if page().name != course.MY_WORK:
+        with st.container(key="whereabouts", width="content"):
+            part("whereabouts", draw, whereabouts)
 
 
 def warnings() -> None:
@@ -75,7 +78,7 @@ def download_button(
         "application/json",
         key,
         "One file with all your answers and runs, to keep or to hand in.",
-        note_download,
+        acting(note_download),
         type=look,
         icon=":material/download:",
     )
@@ -91,13 +94,9 @@ def device_buttons() -> None:
     with st.container(horizontal=True, gap="xsmall"):
         for device, label, help in choices:
             if device != copy.keeping.device:
-                st.button(
-                    label,
-                    f"device-{device}",
-                    help,
-                    copy.keep,
-                    kwargs={"device": device},
-                    type="primary" if device == "own" else "secondary",
+                look = "primary" if device == "own" else "secondary"
+                button(
+                    label, f"device-{device}", help, partial(copy.keep, device=device), type=look
                 )
 
 

@@ -1,12 +1,15 @@
 """The server's side of browser/storage.js. Each side says what it has, and sends what is lacked."""
 
+from functools import partial
 from typing import Annotated
 
+import streamlit as st
 from msgspec import Meta, Struct
 
 from fnn.lab.play.playback import timestamp
 from fnn.lab.work.restoring import take_in
 from fnn.ui import scripts
+from fnn.ui.parts import part
 from fnn.ui.session import memory, page, session, start_over
 
 
@@ -35,13 +38,23 @@ class Report(Struct, rename="camel"):
     clear: bool = False  # another tab has cleared the work
 
 
-def sync(channel: str = "storage", *, only_news: bool = False) -> None:
-    """Call it again, on a channel of its own, after anything later in a rerun changes the work."""
+def keep_in_step() -> None:
+    """After this, whatever a callback changes is sent to the browser."""
+
+    def shows() -> object:
+        current = session()
+        current.copy.note_changes()
+        return max(current.copy.times.values(), default=0), current.reports_heard
+
+    with st.container(key="unseen-storage-part"):
+        part("storage", partial(sync, "storage"), shows)
+
+
+def sync(channel: str) -> None:
+    """Call it on a channel of its own after a full run of the page has itself changed the work."""
     current = session()
     copy = current.copy
     pieces = copy.unsent_pieces()
-    if only_news and not pieces:
-        return
     is_safe = copy.keeping.device == "own" and not current.storage_is_full
     holdings = Holdings(
         current.id,
@@ -62,7 +75,8 @@ def _hear() -> None:
         return
     if report.clear:
         start_over("elsewhere")
-        return
+        st.rerun("app")
+    is_news = bool(report.pieces) or report.is_full != current.storage_is_full
     current.reports_heard, current.storage_is_full = report.number, report.is_full
     name, work = page().name, page().work
     has_stored_run = any(key in (f"page:{name}", f"run:{name}") for key, _ in report.pieces)
@@ -75,3 +89,5 @@ def _hear() -> None:
         current.copy.discard_page(name)
     take_in(current.copy, report.pieces, on_screen=name)
     current.copy.send_again(report.missing)
+    if is_news:
+        st.rerun("app")

@@ -15,7 +15,7 @@ from fnn.views.palette import TEST, TRAINING
 from fnn.views.scene import Scene
 from fnn.views.view import ChartView, Scales
 
-POINTS_AT_REST, POINTS_IN_PLAY, MOST_EVENTS = 420, 120, 12
+POINTS_AT_REST, POINTS_IN_PLAY, MOST_EVENTS = 300, 120, 12
 SMALLEST_ERROR = 1e-12  # a log scale cannot show 0
 LEGEND = alt.Legend(
     orient="top",
@@ -94,7 +94,7 @@ def scales(scene: Scene) -> Scales:
     run, log = scene.run, scene.run.settings.log_scale
     end = run.settings.epochs
     end = end if run.furthest <= end else round(_round_up(run.furthest, (1, 2, 4, 6)))
-    errors = _errors(run, run.history.joined(run.snapshot))
+    errors = np.hstack([_errors(run, run.history), _errors(run, run.snapshot)])
     low, high = 0.0, _round_up(errors.max(), (1, 1.5, 2, 3, 4, 5, 6, 8))
     if log:
         low, high = 10.0 ** math.ceil(math.log10(errors.min()) - 1), _round_up(high, (1,))
@@ -103,7 +103,8 @@ def scales(scene: Scene) -> Scales:
 
 def marks(scene: Scene) -> list[Mark]:
     run, snapshots = scene.run, scene.snapshots
-    past = run.past.thinned(POINTS_IN_PLAY if scene.playing else POINTS_AT_REST).joined(snapshots)
+    past = run.history.until(snapshots.epochs[-1])
+    past = past.thinned(POINTS_IN_PLAY if scene.playing else POINTS_AT_REST).joined(snapshots)
     drawn = np.searchsorted(past.epochs, snapshots.epochs, side="right")
     now = _errors(run, snapshots).T
     epochs = np.broadcast_to(snapshots.epochs[:, np.newaxis].astype(float), now.shape)

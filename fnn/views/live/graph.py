@@ -68,4 +68,9 @@ def height(scene: Scene) -> int:
     return 230 if tallest <= 3 else max(320, 16 * tallest)
 
 
-VIEW = GraphView("The network and its weights", still, marks, height)
+def outline(scene: Scene) -> object:
+    run = scene.run
+    return node_names(run), run.first.links, run.settings.off, run.problem.task
+
+
+VIEW = GraphView("The network and its weights", still, marks, height, outline)

@@ -10,15 +10,15 @@ from fnn.lab.play.pacing import MAP_PIXELS
 from fnn.lab.play.selection import distance_from_slice
 from fnn.lab.runs.names import node_id, node_names
 from fnn.views import palette
+from fnn.views.blending import KeyFrames, evenly
 from fnn.views.charts import Scale, over
 from fnn.views.data_points import point_looks, points_layer, shown_rows
 from fnn.views.marks import Columns, Mark, Pictures, Texts
-from fnn.views.palette import Shades
 from fnn.views.scene import Scene
 from fnn.views.text import shorten
 from fnn.views.view import ChartView
 
-PIXELS_AT_REST, KEY_WIDTH = 128, 96
+PIXELS_AT_REST, KEY_WIDTH = 96, 96
 DEPTHS = (0.15, 0.25, 0.37)  # the distances from the slice at which a point blurs a step more
 _RAMP = palette.picture(np.arange(palette.STEPS + 1, dtype=np.uint8)[np.newaxis])
 
@@ -86,14 +86,16 @@ def _shows_winner(scene: Scene) -> bool:
     return _shows_decisions(scene) and scene.run.first.sizes[-1] > 1
 
 
-def _picture(scene: Scene) -> Shades:
+def _picture(scene: Scene) -> KeyFrames:
     pixels = MAP_PIXELS if scene.playing else PIXELS_AT_REST
     if not _shows_decisions(scene):
         return scene.maps([scene.selection.node], pixels)
     outputs = scene.run.first.output_nodes
-    seen = scene.activations(scene.grid(pixels), outputs).transpose(0, 2, 1)
+    frames = evenly(len(scene.snapshots.epochs), scene.most_pictures)  # classes cannot be blended
+    seen = scene.only(frames).activations(scene.grid(pixels), outputs).transpose(0, 2, 1)
     answers = scene.run.problem.target_scaling.undo(seen.reshape(-1, len(outputs)))
-    return palette.class_shades(winners(answers), len(outputs)).reshape(-1, 1, pixels, pixels)
+    shades = palette.class_shades(winners(answers), len(outputs))
+    return KeyFrames(frames, [False] * len(frames), shades.reshape(-1, 1, pixels, pixels))
 
 
 def _key(scene: Scene, node: Node) -> list[str]:
@@ -169,5 +171,6 @@ VIEW = ChartView(
     scales,
     marks,
     fixed,
-    360,
+    height=360,
+    fixed_follows_run=False,
 )

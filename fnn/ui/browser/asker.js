@@ -1,0 +1,33 @@
+// Sends the player's requests, and repeats the latest until the server has heard it.
+
+const SILENCE_MS = 4000;
+
+export class Asker {
+  number = 0;
+  commanded = 0; // the last that was a Start, Stop or Step
+
+  send(request) {
+    // A Start that has yet to be heard must not be lost under the request that follows it.
+    const start = this.unheard?.start && request.restAt === undefined ? { start: true, shown: this.unheard.shown } : {};
+    this.number = Math.max(this.number + 1, Date.now());
+    this.unheard = { ...request, ...start, number: this.number };
+    if (request.start || request.restAt !== undefined) this.commanded = this.number;
+    this.repeat();
+  }
+
+  repeat() {
+    clearTimeout(this.timer);
+    if (!this.unheard) return;
+    if (!document.hidden) this.report?.("ask", { ...this.unheard, at: performance.now() });
+    this.timer = setTimeout(() => this.repeat(), SILENCE_MS);
+  }
+
+  hear({ heard }) {
+    if (heard >= this.number) this.unheard = null;
+  }
+
+  // The run has been replaced, so nothing that was asked about it matters.
+  forget() {
+    Object.assign(this, { unheard: null, commanded: 0 });
+  }
+}

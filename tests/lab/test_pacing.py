@@ -1,0 +1,73 @@
+"""Play is paced by what work costs here. Costs and the clock are fakes."""
+
+from types import SimpleNamespace
+
+import pytest
+
+from fnn.lab.play import pacing
+from fnn.lab.runs.run import Run
+from fnn.lab.settings import MAX_EPOCHS, Settings
+
+
+@pytest.fixture(autouse=True)
+def clock(monkeypatch):
+    fake = SimpleNamespace(now=0.0, used=0.0)
+    fake.monotonic, fake.process_time = lambda: fake.now, lambda: fake.used
+    monkeypatch.setattr(pacing, "time", fake)
+    monkeypatch.setattr(pacing, "PROCESSOR", pacing.Processor())
+    return fake
+
+
+def planned(speed, epoch_seconds=1e-3, picture_seconds=1e-3, member=0):
+    run = Run.begin(Settings().changed(dataset="xor", hidden=[2]))
+    run.cost.seconds = epoch_seconds
+    return pacing.plan(member, run, speed, MAX_EPOCHS, 9, picture_seconds)
+
+
+def seconds_of(plan):
+    return plan.frames[-1] / plan.rate
+
+
+def hold_to(share, clock):
+    with pacing.PROCESSOR.busy():
+        clock.now, clock.used = clock.now + 30, clock.used + 30 * share
+    clock.now += 1000  # and then it is idle
+
+
+@pytest.mark.parametrize("share", [1, 0.3, 0.078])
+@pytest.mark.parametrize("cost", [1e-4, 1e-3, 1e-2])
+def test_a_reel_at_top_speed_takes_less_time_to_make_than_to_play(clock, share, cost):
+    hold_to(share, clock)
+    plan = planned("max", cost, cost)
+    making = (plan.frames[-1] + plan.pictures) * cost / share
+    assert 0.2 < making / seconds_of(plan) < 0.8
+
+
+def test_a_crowd_costs_pictures_first_and_only_then_speed():
+    plans = []
+    for crowd in (0, 12, 200):
+        for other in range(1, crowd + 1):
+            pacing.PROCESSOR.allowance(other, 1, 10)
+        plans.append(planned(30.0))
+    alone, some, many = plans
+    assert alone.rate == some.rate == 30
+    assert some.pictures / seconds_of(some) < alone.pictures / seconds_of(alone) / 2
+    assert len(some.frames) / seconds_of(some) >= 15
+    assert (many.rate < 3, many.is_slow, some.is_slow) == (True, True, False)
+
+
+def test_the_modest_get_all_they_ask_for_and_the_silent_are_forgotten(clock):
+    for other in range(1, 6):
+        planned("max", member=other)
+    assert planned(10.0).rate == 10
+    crowded = planned("max").rate
+    clock.now += 60
+    assert planned("max").rate > 5 * crowded
+
+
+def test_a_larger_job_is_measured_to_cost_more():
+    small, large = (
+        Run.begin(Settings().changed(dataset="spiral", rows=rows, hidden=hidden))
+        for rows, hidden in ((20, [2]), (5000, [8] * 6))
+    )
+    assert large.epoch_seconds > 20 * small.epoch_seconds > 0
