@@ -18,7 +18,7 @@ from urllib.parse import unquote
 import streamlit as st
 from starlette.formparsers import MultiPartParser
 from streamlit.runtime.scriptrunner import get_script_run_ctx
-from streamlit.watcher import local_sources_watcher
+from streamlit.watcher import local_sources_watcher, polling_path_watcher
 from streamlit.watcher.folder_black_list import FolderBlackList
 from watchdog.observers.api import BaseObserver
 
@@ -83,7 +83,8 @@ def watch_files_cheaply() -> None:
 
     usual = FolderBlackList([str(Path(sysconfig.get_path("stdlib")))])
     local_sources_watcher.get_module_paths = remembered
-    BaseObserver.schedule = shallow  # type: ignore[method-assign]
+    vars(polling_path_watcher)["_POLLING_PERIOD_SECS"] = 3  # for config files, from 0.2
+    BaseObserver.schedule = shallow  # type: ignore[method-assign, assignment]
 
 
 def unseen(action: Callable[[], Result]) -> Result:

@@ -8,7 +8,7 @@ import streamlit as st
 from fnn.lab.play.playback import timestamp
 from fnn.lab.work.files import to_file
 from fnn.ui import course
-from fnn.ui.parts import acting, part
+from fnn.ui.parts import acting, page_shows, part
 from fnn.ui.session import page, session
 from fnn.ui.widgets import button
 from fnn.views.text import escape_markdown
@@ -38,6 +38,7 @@ def beside_title() -> None:
 
 def warnings() -> None:
     current = session()
+    page_shows(lambda: (current.storage_is_full, len(current.copy.damage)))
     with st.container(key="storage-warnings"):
         if current.storage_is_full:
             st.warning(

@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 from fnn.lab.play.playback import timestamp
 from fnn.lab.work.restoring import take_in
 from fnn.ui import scripts
-from fnn.ui.parts import part
+from fnn.ui.parts import acting, part
 from fnn.ui.session import memory, page, session, start_over
 
 
@@ -66,7 +66,7 @@ def sync(channel: str) -> None:
         copy.has_undownloaded_work and not is_safe,
         current.cleared,
     )
-    scripts.send(channel, holdings, **({"report": _hear} if channel == "storage" else {}))
+    scripts.send(channel, holdings, **({"report": acting(_hear)} if channel == "storage" else {}))
 
 
 def _hear() -> None:
@@ -76,7 +76,7 @@ def _hear() -> None:
     if report.clear:
         start_over("elsewhere")
         st.rerun("app")
-    is_news = bool(report.pieces) or report.is_full != current.storage_is_full
+    is_first = not current.reports_heard
     current.reports_heard, current.storage_is_full = report.number, report.is_full
     name, work = page().name, page().work
     has_stored_run = any(key in (f"page:{name}", f"run:{name}") for key, _ in report.pieces)
@@ -89,5 +89,6 @@ def _hear() -> None:
         current.copy.discard_page(name)
     take_in(current.copy, report.pieces, on_screen=name)
     current.copy.send_again(report.missing)
-    if is_news:
+    # A full run brings a playing run up to date, which is news to other tabs, and so on for ever.
+    if report.pieces and (is_first or not work):
         st.rerun("app")
