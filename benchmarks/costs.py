@@ -26,12 +26,12 @@ def minute(options: Options) -> Rows:
         page.wait_for_timeout(2000)
 
         def count(name: str, action: Callable[[], object], seconds: float = 0.5) -> None:
-            before = cpu_seconds(server)
+            before = cpu_seconds(server.process.pid)
             action()
             page.wait_for_timeout(1000 * seconds)
             if seconds < 1:
                 settle(page)
-            spent[name] += (cpu_seconds(server) - before) / yardstick()
+            spent[name] += (cpu_seconds(server.process.pid) - before) / yardstick()
 
         count("arrive", partial(visit, page, f"{server.url}/{LESSONS[0]}"))
         for lesson in LESSONS:
@@ -54,7 +54,7 @@ def cold(_: Options) -> Rows:
             page = laptop(browser).new_page()
             page.goto(f"{server.url}/{LESSONS[0]}")
             page.wait_for_selector(".fnn-face")
-            seconds = cpu_seconds(server)
+            seconds = cpu_seconds(server.process.pid)
         yield Row("CPU", seconds / yardstick(), "yardsticks", note=f"{seconds:.1f} s")
 
 

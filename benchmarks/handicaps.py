@@ -19,9 +19,9 @@ SLOW_YARDSTICK = 0.018  # seconds; a "slow core" is one held back until the yard
 TURN_SECONDS = 0.01
 
 
-def cpu_seconds(server: Server) -> float:
+def cpu_seconds(pid: int) -> float:
     """Of all its threads, by its CPU clock, which is finer than the ticks that /proc gives."""
-    return time.clock_gettime(~server.process.pid << 3 | 2)
+    return time.clock_gettime(~pid << 3 | 2)
 
 
 @cache
@@ -34,11 +34,11 @@ def yardstick() -> float:
     with Server(Path(__file__).with_name("plain_page.py")) as server, chromium() as browser:
         page, spent = visit(laptop(browser).new_page(), server.url), []
         for _ in range(4):
-            before = cpu_seconds(server)
+            before = cpu_seconds(server.process.pid)
             for _ in range(10):
                 press(page, "Again")
                 settle(page)
-            spent.append((cpu_seconds(server) - before) / 10)
+            spent.append((cpu_seconds(server.process.pid) - before) / 10)
     return median(spent[1:])
 
 
@@ -54,10 +54,12 @@ def _take_turns(pid: int, share: float, parent: int) -> None:
     with suppress(ProcessLookupError):
         while os.getppid() == parent:
             os.kill(pid, signal.SIGCONT)
-            woken = time.monotonic()
+            woken, used = time.monotonic(), cpu_seconds(pid)
             time.sleep(TURN_SECONDS * share)
             os.kill(pid, signal.SIGSTOP)
-            running += time.monotonic() - woken
+            turn = time.monotonic() - woken
+            time.sleep(TURN_SECONDS * (1 - share) / 2)  # its threads take a moment to stop
+            running += max(turn, cpu_seconds(pid) - used)
             time.sleep(max(began + running / share - time.monotonic(), 0))
         os.kill(pid, signal.SIGCONT)
 

@@ -1,6 +1,7 @@
 """What is done once for the whole server, when its first visitor arrives."""
 
 import ctypes
+import gc
 import platform
 import time
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -28,6 +29,13 @@ def _return_freed_memory() -> None:
         ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 1 << 20)
 
 
+def _collect_less() -> None:
+    """The libraries' million objects never die, and each pass over them stalls every student."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(10_000, 10, 10)
+
+
 @cache
 def warm_up() -> tuple[Future[object], Future[object]]:
     """Compile the core off the page's thread: first what a figure needs, and then the training."""
@@ -35,6 +43,7 @@ def warm_up() -> tuple[Future[object], Future[object]]:
     def train() -> None:
         time.sleep(PAUSE_SECONDS)
         worked_step(Run.begin(Settings()).at(1), [0])
+        _collect_less()
 
     _return_freed_memory()
     streamlit_internals.keep_uploads_in_memory(2 * MAX_FILE_BYTES)

@@ -112,9 +112,9 @@ class Session:
 
 
 def session() -> Session:
-    if KEY not in st.session_state:
-        st.session_state[KEY] = Session()
-    current: Session = st.session_state[KEY]
+    current: Session | None = st.session_state.get(KEY)
+    if current is None:
+        current = st.session_state[KEY] = Session()
     return current
 
 

@@ -15,8 +15,6 @@ from fnn.views.packing import Drawn, packed
 from fnn.views.scene import Scene
 from fnn.views.view import ChartView, View
 
-LEAST_LEAD = 1.0  # seconds
-
 
 class Composer:
     def __init__(
@@ -77,7 +75,7 @@ class Composer:
             play=play.began,
             after=reel.start.epoch,
             rate=reel.plan.rate,
-            lead=LEAST_LEAD + 2 * reel.plan.making if play.ending is None else 0,
+            lead=reel.plan.lead if play.ending is None else 0,
             hurrying=play.hurry_to is not None,
         )
         return message, scene.picture_count

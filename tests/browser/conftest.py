@@ -30,6 +30,10 @@ def course(tmp_path_factory):
         folder, "NAND", f"lesson.simulation(views={views}, dataset='xor', hidden=[3], speed=20)"
     )
     write_page(folder, "Größe", "lesson.simulation()")
+    stamped = "import time, streamlit as st\nrun = lesson.simulation()\n"
+    stamped += "st.text(f'Drawn at {time.time()}')"
+    write_page(folder, "Counting", stamped)
+    write_page(folder, "Reading", f"{stamped}\nst.text(f'The page sees epoch {{run.epoch}}')")
     return folder
 
 

@@ -15,11 +15,12 @@ import numpy as np
 from fnn.core.checks import Integers
 from fnn.lab.runs.run import Run
 
-PLAY_SHARE = 0.5  # of the processor; the rest is left for Streamlit and for answering controls
+PLAY_SHARE = 0.6  # of the processor; the rest is left for Streamlit and for answering controls
 CALM, STRAINED = 0.6, 0.85  # shares of the processor in use, between which pictures are given up
 TOP_SPEED = 10_000  # epochs a second; any faster and a run would reach its limit in moments
 MOST_FRAMES, FEWEST_FRAMES, FEWEST_PICTURES = 60, 16, 1  # a second
-FIRST_REEL, SHORTEST_REEL, LONGEST_REEL = 0.6, 1.0, 6.0  # seconds
+FIRST_REEL, SHORTEST_REEL, LONGEST_REEL = 0.6, 1.0, 8.0  # seconds
+LEAST_LEAD, MOST_LEAD = 1.0, 3.0  # seconds before a reel ends that the next is asked for
 LONGEST_MAKING = 0.15  # seconds that a control may have to wait behind a reel
 MINIMAP_PIXELS, MAP_PIXELS = 16, 40  # along a side, while playing
 # What a classroom's wireless network is asked to carry for one student at a chosen speed, a second.
@@ -90,7 +91,7 @@ class Plan(NamedTuple):
     pictures: int  # the most of them that may have maps of their own
     rate: float  # epochs a second
     is_slow: bool  # than was asked
-    making: float  # about how many seconds it takes to make
+    lead: float
 
 
 def plan(
@@ -104,13 +105,15 @@ def plan(
         frame_rate = min(frame_rate, max(WEIGHTS_SENT / len(run.first.values), FEWEST_FRAMES))
         pixels = sum(run.first.sizes[1:]) * MINIMAP_PIXELS**2 + MAP_PIXELS**2
         most_pictures = min(frame_rate, PIXELS_SENT / pixels)
-    wanted = max(most_pictures * PROCESSOR.calm, FEWEST_PICTURES)
+    calm = PROCESSOR.calm
+    wanted = max(most_pictures * calm, FEWEST_PICTURES)
 
     # A rerun has a fixed cost, so reels grow long. The first is short, because it may not be used.
-    longest = min(FIRST_REEL * 3.0 ** min(reels, 9), LONGEST_REEL)
+    lead = MOST_LEAD - calm * (MOST_LEAD - LEAST_LEAD)  # a busy server is slow to answer
+    longest = min(FIRST_REEL * lead * 4.0 ** min(reels, 9), LONGEST_REEL)
     training = rate * run.epoch_seconds
     demand = training + wanted * picture_seconds
-    allowance = PROCESSOR.allowance(member, demand, 2 * longest + 1 if reels else 0)
+    allowance = PROCESSOR.allowance(member, demand, longest + lead if reels else 0)
     pictures = wanted
     if allowance < demand:
         # Top speed has no end of appetite, so there the pictures get their half first.
@@ -128,4 +131,6 @@ def plan(
     count = min(epochs, max(1, round(frame_rate * seconds)))
     frames = run.epoch + np.arange(1, count + 1, dtype=np.int64) * epochs // count
     is_slow = is_chosen and rate < 0.9 * asked
-    return Plan(frames, math.ceil(pictures * seconds) + 1, rate, is_slow, making * seconds)
+    return Plan(
+        frames, math.ceil(pictures * seconds) + 1, rate, is_slow, lead + 2 * making * seconds
+    )
