@@ -91,7 +91,7 @@ def test_the_truth_table_follows_the_counter_in_play(open_page):
     play_past(page, 4)
     shown, cells = page.evaluate(
         """[+document.querySelector('#fnn-epoch').textContent,
-            [...document.querySelectorAll('.st-key-truth td:last-child')].map(td => td.innerText)]"""
+        [...document.querySelectorAll('.st-key-truth td:last-child')].map(td => td.innerText)]"""
     )
     outputs = run_at(shown, **XOR).predict([[0, 0], [0, 1], [1, 0], [1, 1]])[:, 0]
     assert [float(cell.split()[0]) for cell in cells] == pytest.approx(outputs, abs=0.0051)

@@ -343,9 +343,11 @@ def test_clicking_the_map_adds_and_removes_points(open_page):
     page.mouse.click(*corner)
     expect(page.locator(POINTS)).to_have_count(11)
     assert spot(page, f"{POINTS}:last-child") == pytest.approx(corner, abs=2)
+    page.mouse.click(corner[0] + 2, corner[1])  # on the point that is already there
+    expect(page.locator(POINTS)).to_have_count(12)
     select(page, "A click on the map", "Removes a point")
     page.mouse.click(*corner)
-    expect(page.locator(POINTS)).to_have_count(10)
+    expect(page.locator(POINTS)).to_have_count(11)
 
 
 def test_many_starts_runs_to_the_end_and_a_map_opens_its_seed(open_page):
