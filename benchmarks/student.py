@@ -161,7 +161,8 @@ class Student:
 
     async def _ask(self, **request: object) -> int:
         self._asks += 1
-        ask = {"number": self._asks, "runId": self._still["runId"], **request}
+        seen = max(self._still["sentAt"], self._reel.get("sentAt", 0))
+        ask = {"number": self._asks, "runId": self._still["runId"], "seen": seen, **request}
         await self.tab.report(REEL, "ask", ask)
         return self._asks
 

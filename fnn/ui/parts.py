@@ -42,7 +42,7 @@ def acting(action: Callable[..., object]) -> Callable[..., None]:
 
     def act(*args: Any, **kwargs: Any) -> None:
         if player := page().player:
-            player.obey()  # a Stop or Step that came with this, and was pressed before it
+            player.obey(before_control=True)
         action(*args, **kwargs)
         refresh(own)
 

@@ -113,6 +113,9 @@ class Ask(Struct, rename="camel"):
 
     number: int
     run_id: str
+    seen: int = 0  # when the latest message that the player is showing was sent
+    steps: Annotated[list[int], Meta(max_length=1000)] = []  # the numbers of unheard Steps
+    follows_control: bool = False  # some other control was touched just before
     rest_at: Count | None = None  # Stop or Step was pressed
     start: bool = False  # Start was
     play: int | None = None

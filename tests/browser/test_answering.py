@@ -18,7 +18,13 @@ WebSocket.prototype.send = function (data) {
     window.said = (window.said ?? 0) + 1;
     window.held ? window.held.push(() => send.call(this, data)) : send.call(this, data);
 };
-window.release = () => { window.held.forEach(each => each()); window.held = null; };
+window.release = async (gap) => {
+    while (window.held.length) {
+        window.held.shift()();
+        if (gap) await new Promise(done => setTimeout(done, gap));
+    }
+    window.held = null;
+};
 """
 
 
@@ -50,6 +56,28 @@ def test_step_start_and_stop_show_before_the_server_hears_and_then_it_agrees(rea
     settle(ready)
     assert_shows_epoch(ready, shown)
     expect(ready.get_by_role("slider", name="Rewind to epoch")).to_have_value(str(shown))
+
+
+@pytest.mark.parametrize("gap", [0, 300], ids=["in one rerun", "in turn"])
+def test_a_press_that_follows_an_unanswered_control_counts_from_where_that_leaves_the_run(
+    ready, gap
+):
+    for presses, shown in (("Run 50 epochs,Step,Step", 52), ("Reset,Step,Step,Step", 3)):
+        ready.evaluate("window.held = []")
+        for name in presses.split(","):
+            press(ready, name)
+            ready.wait_for_timeout(50)
+        ready.evaluate("gap => release(gap)", gap)
+        stored(ready, "page:XOR", holding=f'"epoch":{shown},')
+        settle(ready)
+        expect_epoch(ready, shown)
+    ready.evaluate("window.held = []")
+    press(ready, "No hidden layer")
+    ready.wait_for_timeout(50)
+    press(ready, "Start")
+    ready.evaluate("gap => release(gap)", gap)
+    expect(ready.locator("#node-2-0")).to_have_count(0)
+    play_past(ready, 14)
 
 
 def test_a_dragged_rewind_moves_the_picture_before_it_is_let_go(ready):

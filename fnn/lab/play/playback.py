@@ -70,6 +70,7 @@ class Playback:
         self._notice = ""
         self._touched_at = time.monotonic()
         self._picture_seconds = 0.0
+        self.moved_at = 0  # when something other than the player last moved it to another epoch
 
     @property
     def run(self) -> Run:
@@ -113,9 +114,11 @@ class Playback:
     def rest_at(self, epoch: int) -> None:
         """The player has stopped on this epoch, or stepped to it."""
         with self._lock:
+            moved_at = self.moved_at
             self.stop(epoch)
             if epoch != self._run.epoch:
                 self.step(min(epoch - self._run.epoch, MOST_STEPS))
+            self.moved_at = moved_at
 
     def stop(self, on_screen: int | None = None) -> None:
         """Rest on the epoch that the player reports, or else on the best guess at it."""
@@ -141,7 +144,7 @@ class Playback:
     def go_to(self, epoch: int) -> None:
         with self._lock:
             self.stop()
-            self._touched_at, self._notice = time.monotonic(), ""
+            self._touched_at, self._notice, self.moved_at = time.monotonic(), "", timestamp()
             self._run = self._run.nearest(epoch)
             left = epoch - self._run.epoch
             if left <= 1 or PROCESSOR.seconds_for(self._run, left) <= AT_ONCE_SECONDS:
@@ -178,7 +181,7 @@ class Playback:
                 self._run = make(before)
             finally:
                 if self._run.first is not before.first or self._run.epoch != before.epoch:
-                    self._run_id = secrets.token_hex(4)
+                    self._run_id, self.moved_at = secrets.token_hex(4), timestamp()
                 elif play:
                     self._begin_play(play.hurry_to)
             if self._run is not before:

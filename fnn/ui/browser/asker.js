@@ -5,12 +5,14 @@ const SILENCE_MS = 4000;
 export class Asker {
   number = 0;
   commanded = 0; // the last that was a Start, Stop or Step
+  steps = []; // those that were a Step, and have yet to be heard
 
-  send(request) {
+  send({ step, ...request }) {
     // A Start that has yet to be heard must not be lost under the request that follows it.
     const start = this.unheard?.start && request.restAt === undefined ? { start: true, shown: this.unheard.shown } : {};
     this.number = Math.max(this.number + 1, Date.now());
-    this.unheard = { ...request, ...start, number: this.number };
+    if (step) this.steps.push(this.number);
+    this.unheard = { ...request, ...start, steps: [...this.steps], number: this.number };
     if (request.start || request.restAt !== undefined) this.commanded = this.number;
     this.repeat();
   }
@@ -23,11 +25,12 @@ export class Asker {
   }
 
   hear({ heard }) {
+    this.steps = this.steps.filter((number) => number > heard);
     if (heard >= this.number) this.unheard = null;
   }
 
-  // The run has been replaced, so nothing that was asked about it matters.
+  // The page has gone, so nothing that was asked of it matters.
   forget() {
-    Object.assign(this, { unheard: null, commanded: 0 });
+    Object.assign(this, { unheard: null, commanded: 0, steps: [] });
   }
 }

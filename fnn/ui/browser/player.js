@@ -13,6 +13,8 @@ const REWIND = ".st-key-at-rest-rewind";
 const buttons = (name) => `.st-key-${name}-side button, .st-key-${name}-main button`;
 
 export class Player {
+  seen = 0;
+  followsControl = false;
   asker = new Asker();
   library = new Library();
   arrivals = Promise.resolve();
@@ -27,6 +29,7 @@ export class Player {
     for (const type of ["pointerover", "focusin"]) {
       document.addEventListener(type, ({ target }) => target.closest?.(REWIND) && this.askForTimeline());
     }
+    document.addEventListener("input", () => (this.followsControl = true));
     document.addEventListener("visibilitychange", () => this.noteEpoch());
     addEventListener("pagehide", () => this.noteEpoch());
   }
@@ -60,8 +63,10 @@ export class Player {
       if (!still) return;
       if (reel?.play >= still.since && reel.runId === still.runId && reel.heard >= this.asker.commanded && !reel.added) {
         reel.added = true;
+        this.seen = Math.max(this.seen, reel.sentAt);
         this.play(reel);
       }
+      if (message.type === "timeline" && this.dragged !== undefined) this.showDragged(this.dragged);
       this.paint();
       const frames = [projector.frame, projector.before, ...projector.queue];
       this.library.tidy(still.course, [still, still.firstReel, reel, ...frames.map((frame) => frame?.message)]);
@@ -83,14 +88,15 @@ export class Player {
   rest(previous) {
     const { still, projector, asker } = this;
     const isNewRun = still.runId !== previous?.runId;
-    if (isNewRun) asker.forget();
     // A still that was made before our last Start, Stop or Step was heard must not undo it.
-    if (still.heard >= asker.commanded) {
+    const isCurrent = still.heard >= asker.commanded;
+    if (isCurrent || isNewRun) {
       if (!still.playing || isNewRun) projector.stop();
       if (!projector.playing) projector.frame = { message: still, index: 0 };
       if (!still.playing) this.setPlaying(false, this.playing ? `Stopped. ${still.description}` : "");
-      this.stepped = null;
+      Object.assign(this, { stepped: null, dragged: undefined });
     }
+    if (isCurrent) Object.assign(this, { seen: still.sentAt, followsControl: false });
     if (still.attention && still.attention[1] !== this.attendedAt) this.attend(...still.attention);
     this.painter.forget();
     this.watcher.observe(document.querySelector(FIGURE), { subtree: true, childList: true, attributeFilter: ["width", "d", "transform"] });
@@ -141,16 +147,18 @@ export class Player {
 
   ask(request) {
     this.noteEpoch();
-    this.asker.send({ ...request, runId: this.still.runId, hoveredRow: this.pointer.row });
+    const { still, seen, pointer } = this;
+    const followsControl = this.followsControl && Boolean(request.start || request.step);
+    this.asker.send({ ...request, runId: still.runId, seen, followsControl, hoveredRow: pointer.row });
   }
 
   click(event) {
     const { target } = event;
-    for (const name of ["start", "stop", "step"]) {
-      if (!target.closest(buttons(name))) continue;
+    const pressed = ["start", "stop", "step"].find((name) => target.closest(buttons(name)));
+    if (pressed) {
       event.stopPropagation(); // the server is told in one message, not two
-      this[name]();
-    }
+      this[pressed]();
+    } else this.followsControl = true;
     if (target.closest(".st-key-start-side button, .st-key-run button")) {
       const { top, bottom } = document.querySelector(`${FIGURE} .st-key-views svg`).getBoundingClientRect();
       if (top < 0 || bottom > innerHeight) document.querySelector(FIGURE).scrollIntoView();
@@ -183,16 +191,16 @@ export class Player {
   }
 
   step() {
-    this.restAt(this.epoch + 1);
+    this.restAt(this.epoch + 1, { step: true });
   }
 
-  restAt(epoch) {
+  restAt(epoch, { step } = {}) {
     this.projector.stop();
     const { frame, gap } = this.library.nearest(this.still.course, epoch);
     if (gap === 0) this.projector.frame = frame;
     this.stepped = epoch;
     this.paint();
-    this.ask({ restAt: epoch });
+    this.ask({ restAt: epoch, step });
   }
 
   // The slider shows what frames there are as it is dragged, and the server fills in the gaps.
@@ -201,14 +209,17 @@ export class Player {
     if (!still || this.playing || this.asker.unheard || this.timelineOf === still.sentAt) return;
     this.timelineOf = still.sentAt;
     this.slider?.disconnect();
-    this.slider = watchSlider(document.querySelector(REWIND), (epoch) => {
-      if (!this.still || this.playing) return;
-      this.projector.frame = this.library.nearest(this.still.course, epoch).frame;
-      this.paint();
-    });
+    this.slider = watchSlider(document.querySelector(REWIND), (epoch) => this.showDragged(epoch));
     const last = Number(document.querySelector(`${REWIND} input`).max);
     const hasAll = [0, 0.25, 0.5, 0.75, 1].every((share) => this.library.nearest(still.course, share * last).gap <= last / 60 + 0.5);
     if (!hasAll) this.ask({ timeline: true });
+  }
+
+  showDragged(epoch) {
+    if (!this.still || this.playing) return;
+    this.dragged = epoch;
+    this.projector.frame = this.library.nearest(this.still.course, epoch).frame;
+    this.paint();
   }
 
   // So that a reload in mid-play comes back to this epoch.

@@ -41,14 +41,19 @@ class Player:
 
     # Hearing
 
-    def obey(self) -> None:
-        """Do what the player has reported, if that has not been done yet."""
+    def obey(self, *, before_control: bool = False) -> None:
+        """Do what the player has reported, if that has not been done yet.
+
+        One rerun can bring both an ask and another control, which may have been touched first.
+        """
         ask, current, playback = scripts.reported("reel", "ask", Ask), session(), self.work.playback
-        if not ask or ask.number <= current.asks_heard:
+        if not ask or ask.number <= current.asks_heard or (before_control and ask.follows_control):
             return
+        steps = sum(number > current.asks_heard for number in ask.steps)
         current.asks_heard = ask.number
-        if ask.run_id != playback.run_id:
-            self._rests += 1  # it is out of date, and the next still will tell it so
+        is_command = ask.start or ask.rest_at is not None
+        if ask.run_id != playback.run_id or (is_command and ask.seen < playback.moved_at):
+            self._obey_from_here(ask, steps)
         elif ask.rest_at is not None:
             playback.rest_at(ask.rest_at)
             self._rests += 1
@@ -57,6 +62,17 @@ class Player:
                 playback.start(ask.shown)
                 self._rests += playback.play is None
             self._ask = ask
+
+    def _obey_from_here(self, ask: Ask, steps: int) -> None:
+        """Another control has moved the run, so the epochs that the player names are stale."""
+        playback = self.work.playback
+        if steps or ask.rest_at is not None:
+            playback.stop()
+            playback.rest_at(playback.run.epoch + steps)
+        if ask.start:
+            playback.start()
+        self._reel = None
+        self._rests += 1
 
     def update(self) -> None:
         """Make whatever frames are now due."""
@@ -153,7 +169,7 @@ class Player:
         """All that reruns while playing, each time that the player asks for more frames."""
 
         def draw() -> None:
-            scripts.send("reel", self._reply, ask=acting(lambda: None))
+            scripts.send("reel", self._reply, ask=acting(self.obey))
             advice.advice(self.work, self._reel.start if self._reel else self.work.run)
 
         part(

@@ -66,7 +66,10 @@ def _about_another_run(setup: Setup, claimed: Settings) -> str:
     if differences.keys() & setup.keys():
         return ""
     words = [
-        f"{value_label(name).lower()} {spell(name, value)}" for name, value in differences.items()
+        f"no {value_label(name).lower()}"
+        if value == ()
+        else f"{value_label(name).lower()} {spell(name, value)}"
+        for name, value in differences.items()
     ]
     given = page_work().lessons_run.changes
     if "weights" not in setup and any(c.weights and c not in given for c in run.changes):
