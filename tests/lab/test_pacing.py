@@ -45,7 +45,7 @@ def test_a_reel_at_top_speed_takes_less_time_to_make_than_to_play(clock, share, 
 
 def test_a_crowd_costs_pictures_first_and_only_then_speed():
     plans = []
-    for crowd in (0, 12, 200):
+    for crowd in (0, 15, 200):
         for other in range(1, crowd + 1):
             pacing.PROCESSOR.allowance(other, 1, 10)
         plans.append(planned(30.0))
