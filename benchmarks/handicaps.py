@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from multiprocessing import get_context
+from multiprocessing.synchronize import Event
 from pathlib import Path
 from statistics import median
 
@@ -47,10 +48,11 @@ def slow_core() -> float:
     return min(yardstick() / SLOW_YARDSTICK, 1)
 
 
-def _take_turns(pid: int, share: float, parent: int) -> None:
+def _take_turns(pid: int, share: float, parent: int, has_begun: Event) -> None:
     with suppress(OSError):
         os.sched_setscheduler(0, os.SCHED_FIFO, os.sched_param(1))  # punctual, where it is allowed
     began, running = time.monotonic(), 0.0
+    has_begun.set()
     with suppress(ProcessLookupError):
         while os.getppid() == parent:
             os.kill(pid, signal.SIGCONT)
@@ -70,10 +72,13 @@ def held_back(server: Server, share: float) -> Iterator[None]:
     if share >= 1:
         yield
         return
-    holder = get_context("spawn").Process(
-        target=_take_turns, args=(server.process.pid, share, os.getpid())
+    context = get_context("spawn")
+    has_begun = context.Event()
+    holder = context.Process(
+        target=_take_turns, args=(server.process.pid, share, os.getpid(), has_begun)
     )
     holder.start()
+    has_begun.wait()
     try:
         yield
     finally:

@@ -18,10 +18,11 @@ from fnn.lab.runs.run import Run
 PLAY_SHARE = 0.6  # of the processor; the rest is left for Streamlit and for answering controls
 CALM, STRAINED = 0.6, 0.85  # shares of the processor in use, between which pictures are given up
 TOP_SPEED = 10_000  # epochs a second; any faster and a run would reach its limit in moments
-MOST_FRAMES, FEWEST_FRAMES, FEWEST_PICTURES = 60, 16, 1  # a second
+MOST_FRAMES, FEWEST_FRAMES, FEWEST_PICTURES = 66, 16, 1  # a second; at 60, some ticks get none
 FIRST_REEL, SHORTEST_REEL, LONGEST_REEL = 0.6, 1.0, 8.0  # seconds
 LEAST_LEAD, MOST_LEAD = 1.0, 3.0  # seconds before a reel ends that the next is asked for
 LONGEST_MAKING = 0.15  # seconds that a control may have to wait behind a reel
+FIRST_MAKING = 0.04  # seconds that the first reel may take; each of the next has more
 MINIMAP_PIXELS, MAP_PIXELS = 16, 40  # along a side, while playing
 # What a classroom's wireless network is asked to carry for one student at a chosen speed, a second.
 PIXELS_SENT, WEIGHTS_SENT = 90_000, 3600
@@ -49,7 +50,7 @@ class Processor:
         yield
         waited, used = time.monotonic() - began, time.process_time() - used
         with self._lock:
-            fading = math.exp(-waited / 2)
+            fading = math.exp(-waited / 0.7)
             self._used, self._waited = self._used * fading + used, self._waited * fading + waited
 
     @property
@@ -107,13 +108,20 @@ def plan(
         most_pictures = min(frame_rate, PIXELS_SENT / pixels)
     calm = PROCESSOR.calm
     wanted = max(most_pictures * calm, FEWEST_PICTURES)
+    if not picture_seconds:  # yet to be measured
+        wanted = min(wanted, FEWEST_FRAMES)
 
     # A rerun has a fixed cost, so reels grow long. The first is short, because it may not be used.
     lead = MOST_LEAD - calm * (MOST_LEAD - LEAST_LEAD)  # a busy server is slow to answer
-    longest = min(FIRST_REEL * lead * 4.0 ** min(reels, 9), LONGEST_REEL)
+    growth = 4.0 ** min(reels, 9)
+    longest = min(FIRST_REEL * lead * growth, LONGEST_REEL)
     training = rate * run.epoch_seconds
     demand = training + wanted * picture_seconds
     allowance = PROCESSOR.allowance(member, demand, longest + lead if reels else 0)
+    # Until play is ahead of the screen, each reel must be made well within the one before.
+    allowance = min(
+        allowance, FIRST_MAKING * growth * PROCESSOR.capacity / min(longest, SHORTEST_REEL)
+    )
     pictures = wanted
     if allowance < demand:
         # Top speed has no end of appetite, so there the pictures get their half first.

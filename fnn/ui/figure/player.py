@@ -155,11 +155,12 @@ class Player:
     def send_still(self) -> None:
         def send() -> None:
             playback, current = self.work.playback, session()
-            first_reel = playback.first_reel() if server.can_train() else None
-            still = self._composer.still(
-                self._at_rest, page().name, current.attention, current.asks_heard
-            )
-            still.first_reel = self._composed(first_reel) if first_reel else None
+            with PROCESSOR.busy():
+                still = self._composer.still(
+                    self._at_rest, page().name, current.attention, current.asks_heard
+                )
+                first_reel = playback.first_reel() if server.can_train() else None
+                still.first_reel = self._composed(first_reel) if first_reel else None
             scripts.send("still", still, click=acting(self._click))
 
         with st.container(key="unseen-still-part"):
