@@ -107,6 +107,11 @@ def usual(options: Options) -> Rows:
     return _lesson(90, 1, options, Targets(90, 0.5, 600))
 
 
+def whole_core(options: Options) -> Rows:
+    """a class of 60 on a core of this machine, not held back"""
+    return _lesson(60, 1 / slow_core(), options, Targets(90, 0.5, 600))
+
+
 def weak(options: Options) -> Rows:
     """20 students on a quarter of a slow core"""
     return _lesson(20, 0.25, options, Targets(90, 0.5, 600))
@@ -158,4 +163,4 @@ def idle(options: Options) -> Rows:
         yield room.errors(logs)
 
 
-PARTS = (usual, weak, heavy, crowd, idle)
+PARTS = (usual, whole_core, weak, heavy, crowd, idle)

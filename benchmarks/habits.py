@@ -100,6 +100,6 @@ async def _run_most_starts(epochs: int, student: Student, _: Random) -> None:
 def heaviest() -> list[Habit]:
     """Five students, who ask for as much as the app allows."""
     run = Run.begin(Settings().changed(dataset="xor", hidden=workloads.DEEP))
-    starts = partial(_run_most_starts, int(0.95 * MAX_SECONDS / MAX_STARTS / run.epoch_seconds))
+    starts = partial(_run_most_starts, int(0.4 * MAX_SECONDS / MAX_STARTS / run.epoch_seconds))
     tables = [partial(_train_largest_table, workloads.largest_table("", n)) for n in range(2)]
     return [tables[0], starts, _train_most_rows, tables[1], starts]

@@ -69,7 +69,7 @@ def _take_turns(pid: int, share: float, parent: int, has_begun: Event) -> None:
 @contextmanager
 def held_back(server: Server, share: float) -> Iterator[None]:
     """Lets the server run for `share` of every 10 ms. Pin it to one core as well."""
-    if share >= 1:
+    if share > 0.99:
         yield
         return
     context = get_context("spawn")
