@@ -48,6 +48,7 @@ def warm_up() -> tuple[Future[object], Future[object]]:
     _return_freed_memory()
     streamlit_internals.keep_uploads_in_memory(2 * MAX_FILE_BYTES)
     streamlit_internals.watch_files_cheaply()
+    streamlit_internals.ignore_pages_left()
     thread = ThreadPoolExecutor(1)
     return thread.submit(lambda: Run.begin(Settings()).predict([[0, 0]])), thread.submit(train)
 

@@ -14,9 +14,12 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar
 from urllib.parse import unquote
+from weakref import WeakKeyDictionary
 
 import streamlit as st
 from starlette.formparsers import MultiPartParser
+from streamlit.proto.ClientState_pb2 import ClientState
+from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.watcher import local_sources_watcher, polling_path_watcher
 from streamlit.watcher.folder_black_list import FolderBlackList
@@ -85,6 +88,24 @@ def watch_files_cheaply() -> None:
     local_sources_watcher.get_module_paths = remembered
     vars(polling_path_watcher)["_POLLING_PERIOD_SECS"] = 3  # for config files, from 0.2
     BaseObserver.schedule = shallow  # type: ignore[method-assign, assignment]
+
+
+def ignore_pages_left() -> None:
+    """A fragment's rerun that was asked for by the page just left would blank the new page."""
+    request_rerun = AppSession.request_rerun
+    pages: WeakKeyDictionary[AppSession, str] = WeakKeyDictionary()  # where each is, or is going
+
+    def unless_left(session: AppSession, state: ClientState | None) -> None:
+        if state and not state.fragment_id:
+            pages[session] = state.page_script_hash
+        elif state:
+            if not session._scriptrunner:
+                pages[session] = session._client_state.page_script_hash
+            if pages.get(session, "") not in ("", state.page_script_hash):
+                return
+        request_rerun(session, state)
+
+    AppSession.request_rerun = unless_left  # type: ignore[method-assign, assignment]
 
 
 def unseen(action: Callable[[], Result]) -> Result:

@@ -80,6 +80,19 @@ def test_a_press_that_follows_an_unanswered_control_counts_from_where_that_leave
     play_past(ready, 14)
 
 
+def test_a_late_message_from_the_page_that_was_left_does_not_blank_the_next(ready):
+    ready.evaluate("window.held = []")
+    ready.locator(".st-key-lessons").get_by_role("link", name="Playground").click()
+    ready.wait_for_timeout(50)
+    press(ready, "Step")
+    ready.wait_for_timeout(50)
+    ready.evaluate("release()")
+    expect(ready.locator("h1")).to_have_text("Playground")
+    ready.wait_for_timeout(1000)
+    press(ready, "Run 200 epochs")
+    expect_epoch(ready, 200)
+
+
 def test_a_dragged_rewind_moves_the_picture_before_it_is_let_go(ready):
     press(ready, "Run 50 epochs")
     expect_epoch(ready, 50)
