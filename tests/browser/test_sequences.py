@@ -1,6 +1,7 @@
 """Work through Back, reload, other tabs, other days, and an instructor's edit."""
 
 import json
+import re
 from urllib.parse import quote
 
 from playwright.sync_api import expect
@@ -13,12 +14,13 @@ RIGHT = {
     "XOR": "No straight line separates the two classes",
     "AND": "So that one input alone cannot switch the output on",
 }
+PRAISE = re.compile(r"^Right\.")
 TABLE = "a,b,c\n" + "".join(f"{n % 7},{n % 5},{'xy'[n % 2]}\n" for n in range(40))
 
 
 def answer(page, lesson):
     page.get_by_text(RIGHT[lesson]).click()
-    expect(page.get_by_text("Right.")).to_be_visible()
+    expect(page.get_by_text(PRAISE)).to_be_visible()
     settle(page)
 
 
@@ -46,14 +48,14 @@ def test_on_their_own_device_work_outlives_the_tab_until_it_is_cleared(open_page
     page.close()
 
     later = open_page("XOR", beside=page)
-    expect(later.get_by_text("Right.")).to_be_visible()
+    expect(later.get_by_text(PRAISE)).to_be_visible()
     press(later, "Undo")
     expect_epoch(later, 50)
     other = open_page("My_Work", beside=page)
     press(other, "Clear my work")
     press(other, "Yes, clear it all")
     expect_epoch(later, 0)
-    expect(later.get_by_text("Right.")).to_have_count(0)
+    expect(later.get_by_text(PRAISE)).to_have_count(0)
     settle(later)
     assert on_device(later) == []
 
@@ -72,7 +74,7 @@ def test_on_a_shared_computer_leaving_asks_first_and_nothing_stays(open_page, tm
     assert not asks_before_leaving(page)
     page.close()
     later = open_page("XOR", beside=page)
-    assert (epoch(later), later.get_by_text("Right.").count(), on_device(later)) == (0, 0, [])
+    assert (epoch(later), later.get_by_text(PRAISE).count(), on_device(later)) == (0, 0, [])
 
 
 def test_two_tabs_add_to_one_body_of_work(open_page, tmp_path):

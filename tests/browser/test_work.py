@@ -1,4 +1,5 @@
 import csv
+import re
 import runpy
 
 import numpy as np
@@ -35,7 +36,7 @@ def test_work_survives_a_reload_and_a_restart_and_is_shared_only_by_link(open_pa
             expect(page.locator(".events_labels_marks text")).to_have_text("Weights edited")
             go(page, "XOR")
             expect_epoch(page, 50)
-            expect(page.get_by_text("Right.")).to_be_visible()
+            expect(page.get_by_text(re.compile(r"^Right\."))).to_be_visible()
             go(page, "Weights by Hand")
 
         page.reload()
