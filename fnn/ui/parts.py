@@ -54,12 +54,12 @@ def refresh(own: tuple[str, ...]) -> None:
     if not is_fragment_run():
         return
     current = page()
-    if any(each.shows() != each.shown for each in current.whole):
+    if any(each.is_stale for each in current.whole):
         st.rerun("app")
     if current.player:
         current.player.update()
-    changed = [key for key, each in current.parts.items() if each.shows() != each.shown]
-    if any(each.shows() != each.shown for each in current.whole):  # play may have come to rest
+    changed = [key for key, each in current.parts.items() if each.is_stale]
+    if any(each.is_stale for each in current.whole):  # play may have come to rest
         st.rerun("app")
     keys = list(dict.fromkeys([*own, *changed]))
     # A part that holds others draws them again, or else no longer has them.

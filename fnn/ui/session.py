@@ -32,6 +32,10 @@ class Part(NamedTuple):
     shown: object  # when it was last drawn
     inside: tuple[str, ...]  # the keys of the parts that hold it
 
+    @property
+    def is_stale(self) -> bool:
+        return self.shows() != self.shown
+
 
 @dataclass
 class Page:
