@@ -9,6 +9,8 @@ from fnn.core.reading import score
 from fnn.core.training import learner_for, train_epochs
 from fnn.data.dataset import Dataset
 
+UPDATES_AT_ONCE = 20_000_000  # of one weight for one row
+
 
 def train(
     network: Network,
@@ -40,9 +42,12 @@ def train(
         l2=check_number(l2, "l2", 0),
     )
     learner = learner_for(network.shape, rule, network.values, blank_memory(rule, network.values))
-    reached = train_epochs(learner, rows, 0, epochs)
-    if reached < epochs:
-        raise InputError(f"Training diverged in epoch {reached + 1}: lower the learning_rate.")
+    # Compiled code cannot hear Ctrl-C, so it is given a little work at a time.
+    stretch = 1 + UPDATES_AT_ONCE // (len(data) * (len(network.values) + 30))
+    for start in range(0, epochs, stretch):
+        end = min(start + stretch, epochs)
+        if (reached := train_epochs(learner, rows, start, end)) < end:
+            raise InputError(f"Training diverged in epoch {reached + 1}: lower the learning_rate.")
     return network.with_values(learner.values)
 
 
@@ -54,6 +59,10 @@ def mean_squared_error(network: Network, data: Dataset) -> float:
 
 
 def _fitting_rows(network: Network, data: Dataset) -> Rows:
+    if not isinstance(network, Network):
+        raise InputError(f"network must be an fnn.Network, not {type(network).__name__}.")
+    if not isinstance(data, Dataset):
+        raise InputError("Give the inputs and targets together, as fnn.Dataset(inputs, targets).")
     inputs, targets = data.rows
     network.check_width(inputs, "inputs", 0)
     network.check_width(targets, "targets", -1)

@@ -16,21 +16,24 @@ lesson.setup(
 )
 lesson.own_table(lesson.PENGUINS, target="species", inputs=MEASURES)
 run = lesson.figure(
-    controls=["scale", "hidden", "learning_rate", "training_share", "show_test", "decisions"]
+    controls=["scale", "hidden", "learning_rate", "l2", "training_share", "show_test", "decisions"]
 )
 lesson.closer_look()
 
 st.header("How good is it?", anchor=False)
 lesson.test_results()
 
+st.header("Ask about a new row", anchor=False)
+lesson.new_rows()
+
 st.header("What happens with the penguins", anchor=False)
 st.markdown(r"""
 The map is a **slice**: two columns are its axes, and each of the others is held at its slider's
 value. Move the flipper length up and the Gentoo penguins come into focus.
 
-Body mass is in thousands of grams, and bill depth in tens of millimetres. Fed in as they are,
-such numbers push every node to the flat end of its curve, where it cannot learn. So each input
-is **scaled** first, by the mean and standard deviation of the training rows alone:
+A penguin's mass is a number like 4,200 (grams), and its bill depth one like 17 (millimetres).
+Fed in as they are, such numbers push every node to the flat end of its curve, where it cannot
+learn. So each input is **scaled** first, by the mean and standard deviation of the training rows:
 
 $$
 \text{input} = \frac{\text{value} - \text{mean}}{\text{standard deviation}}

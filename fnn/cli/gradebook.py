@@ -60,13 +60,13 @@ def table(reports: Iterable[tuple[str, Report]], course: Course) -> bytes:
         for number, exercise in enumerate(exercises, start=1):
             header += [f"{page} {number} mark", f"{page} {number} {exercise.kind}: {exercise.text}"]
     rows = [[file, *_cells(report, lessons)] for file, report in reports]
-    return to_csv(header, [row + [""] * (len(header) - len(row)) for row in rows])
+    return to_csv(header, [row + [None] * (len(header) - len(row)) for row in rows])
 
 
 def _cells(report: Report, lessons: Course) -> list[object]:
     problems = "\n".join(report.problems)
     if report.replays is None:
-        return ["", "", "", problems]  # nothing could be read, which is not a mark of 0
+        return [None, None, None, problems]  # nothing could be read, which is not a mark of 0
     marks = [report.marks[page] for page in lessons]
     totals = [sum(mark.done for mark in lesson) for lesson in marks]
     each = [

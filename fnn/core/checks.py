@@ -27,9 +27,13 @@ def finite_array(values: ArrayLike, name: str, dimensions: int) -> Floats:
         raise InputError(f"{name} must hold only numbers, in rows of equal length.") from None
     if array.ndim != dimensions or array.size == 0:
         form = "a list of numbers" if dimensions == 1 else "a table of rows and columns"
-        raise InputError(f"{name} must be {form}, but its shape is {array.shape}.")
+        is_flat = dimensions == 2 and array.ndim == 1 and array.size > 0
+        hint = f" For one column, use np.reshape({name}, (-1, 1))." * is_flat
+        raise InputError(f"{name} must be {form}, but its shape is {array.shape}.{hint}")
     if not np.isfinite(array).all():
         raise InputError(f"{name} holds NaN or an infinite value.")
+    if array.min() == np.iinfo(np.int64).min:  # what NumPy turns a missing date into
+        raise InputError(f"{name} holds NaT, a missing date.")
     return array
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fnn.core.checks import Floats, Integers, Rows
+from fnn.core.checks import Flags, Floats, Integers, Rows
 from fnn.core.compiled import compiled, entry_point
 from fnn.core.layers import Shape, Signals, Weights
 from fnn.core.propagation import forward
@@ -46,6 +46,12 @@ def is_right(outputs: Floats, answer: int, targets: Floats, row: int, middle: fl
     for node in range(size):
         beaten += outputs[answer, node] < outputs[answer, wanted]
     return bool(beaten == size - 1)
+
+
+@entry_point
+def judge(outputs: Floats, targets: Floats, right: Flags) -> None:
+    for row in range(len(right)):
+        right[row] = is_right(outputs, row, targets, row, 0.5)
 
 
 def winners(outputs: Floats) -> Integers:

@@ -11,7 +11,11 @@ import pandas as pd
 from numpy.random import RandomState
 from numpy.typing import ArrayLike
 
-from fnn.core.checks import Floats, Integers, Rows, finite_array
+from fnn.core.checks import Integers, Rows, finite_array
+from fnn.core.reading import winners
+from fnn.data.columns import Column, columns_for, node_names, node_values
+from fnn.data.compact import CompactRows
+from fnn.data.relevance import explained_share, sample_rows
 from fnn.data.tables import MAX_CLASSES, MAX_INPUT_NODES, MAX_ROWS, Choice, TableError, usable_rows
 from fnn.data.tasks import Classification, Regression, Task
 
@@ -36,19 +40,28 @@ class Recipe:
     usual_rows: int = 500
     use: ClassVar = "draw"
 
+    @cached_property
+    def columns(self) -> tuple[Column, ...]:
+        return columns_for({axis.name: () for axis in self.axes})
+
+    @property
+    def relevance(self) -> dict[Column, float]:
+        return dict.fromkeys(self.columns, 0.0)
+
 
 @dataclass(frozen=True, eq=False)
 class Table:
     """Listed rows. `use` says if they are split, repeated and then split, or all trained on."""
 
     name: str
-    input_names: tuple[str, ...]
+    columns: tuple[Column, ...]  # of the inputs
     task: Task
-    inputs: Floats = field(repr=False)
-    targets: Floats = field(repr=False)
+    inputs: CompactRows = field(repr=False)  # [row, node]
+    targets: CompactRows = field(repr=False)
     use: Literal["split", "repeat", "whole"] = "split"
     uploaded: bool = False
     row_numbers: Integers | None = field(default=None, repr=False)  # in the table as read
+    target_name: str = "target"
 
     def __post_init__(self) -> None:
         rows, width, outputs = len(self.inputs), len(self.input_names), len(self.task.outputs)
@@ -59,13 +72,14 @@ class Table:
                 f"A table may have {MAX_ROWS:,} rows, {MAX_INPUT_NODES} inputs "
                 f"and {MAX_CLASSES} outputs at most."
             )
-        sizes = [*np.abs(self.inputs).max(axis=0), *np.abs(self.targets).max(axis=0)]
+        sizes = [np.abs(each).max() for each in (*self.inputs.columns(), *self.targets.columns())]
         for name, size in zip(self.input_names + self.task.outputs, sizes, strict=True):
             if not size < LARGEST_VALUE:
                 raise TableError(f"“{name}” holds {size:g}; the limit is {LARGEST_VALUE:g}.")
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Table) and self.fingerprint == other.fingerprint
+        is_alike = isinstance(other, Table) and self.task == other.task
+        return is_alike and hash(self) == hash(other)
 
     def __hash__(self) -> int:
         return hash(self.fingerprint)
@@ -73,8 +87,9 @@ class Table:
     @cached_property
     def fingerprint(self) -> str:
         digest = hashlib.sha256(ascii((self.input_names, self.task.outputs, self.use)).encode())
-        digest.update(self.inputs.data)
-        digest.update(self.targets.data)
+        for rows in (self.inputs, self.targets):
+            for first in range(0, len(rows), 1000):
+                digest.update(rows[first : first + 1000].data)
         return digest.hexdigest()[:16]
 
     @property
@@ -82,15 +97,44 @@ class Table:
         return 480
 
     @cached_property
+    def input_names(self) -> tuple[str, ...]:
+        return node_names(self.columns)
+
+    @cached_property
     def axes(self) -> tuple[Axis, ...]:
-        lows, highs = self.inputs.min(axis=0), self.inputs.max(axis=0)
-        if self.use != "split":
-            lows, highs = np.minimum(lows, 0), np.maximum(highs, 1)
-        highs = np.where(highs > lows, highs, lows + np.maximum(np.abs(lows), 1))
-        limits = zip(lows.tolist(), highs.tolist(), self.inputs.mean(axis=0).tolist(), strict=True)
-        return tuple(
-            Axis(name, *limit) for name, limit in zip(self.input_names, limits, strict=True)
-        )
+        axes = []
+        for name, values in zip(self.input_names, self.inputs.columns(), strict=True):
+            low, high, middle = float(values.min()), float(values.max()), float(values.mean())
+            if self.use != "split":
+                low, high = min(low, 0.0), max(high, 1.0)
+            elif np.isin(values, (low, high)).all():  # no row lies between yes and no
+                middle = high if middle > (low + high) / 2 else low
+            axes.append(Axis(name, low, high if high > low else low + max(abs(low), 1), middle))
+        for column in filter(lambda column: column.values, self.columns):
+            commonest = column.first_node + self.inputs[:, column.nodes].sum(axis=0).argmax()
+            for node in column.nodes:
+                axes[node] = axes[node]._replace(middle=float(node == commonest))
+        return tuple(axes)
+
+    @cached_property
+    def relevance(self) -> dict[Column, float]:
+        """The share of the target that each column explains alone."""
+        rows = sample_rows(len(self.inputs))
+        inputs, targets = self.inputs[rows], self.targets[rows]
+        return {each: explained_share(each.read(inputs), targets) for each in self.columns}
+
+    @property
+    def choice(self) -> Choice:
+        names = tuple(column.name for column in self.columns)
+        return Choice(names, self.target_name, bool(self.task.classes))
+
+    def frame(self) -> pd.DataFrame:
+        """The columns that it was made from."""
+        inputs, targets, classes = self.inputs[:], self.targets[:], self.task.classes
+        target = [classes[label] for label in winners(targets)] if classes else targets[:, 0]
+        cells = {column.name: column.read(inputs) for column in self.columns}
+        numbers = None if self.row_numbers is None else self.row_numbers - 1
+        return pd.DataFrame(cells | {self.target_name: target}, index=numbers)
 
 
 Source = Recipe | Table
@@ -106,12 +150,14 @@ def truth_table(
 ) -> Table:
     """A small data set written out by hand. Each row lists its inputs and then its targets."""
     cells = finite_array(rows, "rows", 2)
+    if cells.shape[1] != len(inputs) + len(outputs) or not inputs or not outputs:
+        raise TableError(f"Each row needs {len(inputs)} inputs and then {len(outputs)} outputs.")
     return Table(
         name,
-        tuple(map(str, inputs)),
+        tuple(Column(str(each), (), node) for node, each in enumerate(inputs)),
         Classification(tuple(map(str, outputs))),
-        cells[:, : len(inputs)].copy(),
-        cells[:, len(inputs) :].copy(),
+        CompactRows(cells.T[: len(inputs)]),
+        CompactRows(cells.T[len(inputs) :]),
         use="repeat" if repeat else "whole",
     )
 
@@ -119,30 +165,28 @@ def truth_table(
 def from_frame(name: str, frame: pd.DataFrame, choice: Choice, *, uploaded: bool = False) -> Table:
     """Turn chosen columns into nodes: a text input gets one node per value, as does a class."""
     rows = usable_rows(frame, choice)
-    numeric = [column for column in choice.inputs if pd.api.types.is_numeric_dtype(rows[column])]
-    columns = [(column, rows[column]) for column in numeric] + [
-        (f"{column} = {value}", rows[column] == value)
-        for column in choice.inputs
-        if column not in numeric
-        for value in sorted(rows[column].unique())
-    ]
+    is_numeric = pd.api.types.is_numeric_dtype
+    columns = columns_for(
+        {n: () if is_numeric(rows[n]) else sorted(rows[n].unique()) for n in choice.inputs}
+    )
     target = rows[choice.target]
     task: Task = Regression((choice.target,))
-    targets = target.to_frame().to_numpy()
+    targets = [target.to_numpy()]
     if choice.classify:
         codes, values = pd.factorize(target, sort=True)
         classes = tuple(_class_name(choice.target, value) for value in values)
-        task, targets = Classification(classes), np.eye(len(classes))[codes]
+        task, targets = Classification(classes), [codes == n for n in range(len(classes))]
         if len(classes) == 2:  # one output tells two classes apart
-            task, targets = Classification(classes[1:], off_name=classes[0]), targets[:, 1:]
+            task, targets = Classification(classes[1:], off_name=classes[0]), targets[1:]
     return Table(
         name,
-        tuple(label for label, _ in columns),
+        columns,
         task,
-        finite_array(np.column_stack([values for _, values in columns]), "inputs", 2),
-        finite_array(targets, "targets", 2),
+        CompactRows(node_values(columns, rows)),
+        CompactRows(targets),
         uploaded=uploaded,
         row_numbers=rows.index.to_numpy(np.int64) + 1,
+        target_name=choice.target,
     )
 
 

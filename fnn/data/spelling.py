@@ -19,6 +19,14 @@ def amount(value: float) -> str:
     return f"{value:,.0f}" if 1000 <= abs(value) < 1e12 else f"{value + 0.0:.4g}"
 
 
+def brief(value: float) -> str:
+    """In six letters or so, to fit on a node."""
+    for size, letter in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
+        if 10 * size <= abs(value) < 1e12:
+            return f"{value / size:.0f}{letter}".replace("-", "−")
+    return (f"{value:.0f}" if 100 <= abs(value) < 1e4 else f"{value:z.3g}").replace("-", "−")
+
+
 def fixed(value: float, decimals: int) -> str:
     return (f"{value:z.{decimals}f}" if abs(value) < 1e9 else f"{value:.3e}").replace("-", "−")
 

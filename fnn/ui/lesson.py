@@ -18,11 +18,12 @@ from fnn.lab.runs.setups import checked_setup
 from fnn.ui import course, opening, scripts, server
 from fnn.ui.figure import controls as _controls
 from fnn.ui.figure import layout
-from fnn.ui.panels import backprop, claims, exercises
+from fnn.ui.panels import backprop, claims, exercises, scores
 from fnn.ui.panels import closer_look as _closer_look
 from fnn.ui.panels import compare as _compare
 from fnn.ui.panels import many_starts as _many_starts
 from fnn.ui.panels import my_work as _my_work
+from fnn.ui.panels import new_rows as _new_rows
 from fnn.ui.panels import own_table as _own_table
 from fnn.ui.panels import tiny_network as _tiny_network
 from fnn.ui.parts import part
@@ -148,14 +149,22 @@ def closer_look() -> None:
 
 @_public
 def test_results() -> None:
-    """The score of always guessing, and the confusion table or predicted against actual."""
+    """The test score beside guessing and a linear model, the mistakes, and what matters most."""
     work = page_work()
     with _drawing(), st.container(key="at-rest-results"):
         part(
             f"results-{len(_page().parts)}",
-            lambda: _closer_look.test_results(work.run),
+            lambda: scores.test_results(work.run),
             lambda: work.run,
         )
+
+
+@_public
+def new_rows() -> None:
+    """Ask the network about a row typed into a form, or about a file of rows."""
+    work = page_work()
+    with _drawing():
+        _new_rows.new_rows(work)
 
 
 @_public
@@ -202,7 +211,7 @@ def table(
     classify: bool | None = None,
 ) -> Table:
     """A data set from a table beside the page. What is left out is worked out from the table."""
-    return _own_table.lesson_table(_page().file.parent / file, (target, tuple(inputs), classify))[2]
+    return _own_table.lesson_table(_page().file.parent / file, (target, tuple(inputs), classify))[1]
 
 
 @_public

@@ -11,6 +11,8 @@ import streamlit as st
 
 from fnn.core.checks import InputError
 from fnn.core.network import Link
+from fnn.data.sources import Source
+from fnn.data.tables import Reading
 from fnn.lab.exercises.goals import Trial
 from fnn.lab.exercises.kinds import Exercise
 from fnn.lab.play.playback import timestamp
@@ -66,6 +68,14 @@ class Mirror:
     touched: bool = False
 
 
+class NewRows(NamedTuple):
+    """A file of rows to predict."""
+
+    key: object  # the file, and what it was read for
+    reading: Reading | None
+    refusal: str = ""
+
+
 @dataclass
 class PageMemory:
     """What one page's panels remember between reruns. None of it is work."""
@@ -77,7 +87,11 @@ class PageMemory:
     brush: int | str = "inspect"  # what a click on the map does: this, "remove", or a class to add
     moving_input: int = 0
     phase: int = 0
-    upload: Upload | None = None
+    upload: Upload | None = None  # the one in the panel...
+    upload_beside: Source | None = None  # ...for as long as the run has these rows
+    last_file: Upload | None = None  # for Undo to come back to
+    has_asked: bool = False  # about a new row
+    new_rows: NewRows | None = None
     refused_weight: tuple[Link, str] | None = None
     refused_experiment: str = ""
     last_answered: str = ""  # the id of an exercise

@@ -36,13 +36,12 @@ def points_layer(data: str, name: str | None = None) -> alt.Chart:
 
 def describe_row(problem: Problem, row: int, most: int = MOST_IN_TOOLTIP) -> tuple[str, str]:
     """A row's inputs and its target, in words."""
-    axes = problem.source.axes
-    values = zip(axes[:most], problem.inputs[row].tolist(), strict=False)
-    inputs = ", ".join(f"{axis.name}: {amount(value)}" for axis, value in values)
+    columns, cells = problem.source.columns, problem.inputs[row]
+    inputs = ", ".join(f"{column.name}: {column.spell(cells)}" for column in columns[:most])
     target = ", ".join(map(amount, problem.targets[row].tolist()))
     if problem.task.classes and not problem.is_truth_table:
         target = problem.task.class_name(problem.classes[row])
-    return inputs + ", …" * (len(axes) > most), target
+    return inputs + ", …" * (len(columns) > most), target
 
 
 def shown_rows(run: Run) -> Integers:

@@ -20,7 +20,7 @@ def readout(run: Run, epoch: int, scores: Scores) -> dict[str, str]:
             "Test error": error_text(scores.test_error),
             problem.task.score_label: score,
         }
-    if set(problem.targets.flat) <= {0, 1}:
+    if set(problem.targets[:].flat) <= {0, 1}:
         cells["Rows right"] = percent(scores.training_accuracy)
     return cells
 

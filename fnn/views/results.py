@@ -85,7 +85,7 @@ def _off_the_fence(output: float) -> str:
 def confusion(run: Run) -> str:
     problem = run.problem
     rows, labels = problem.test_rows, sorted(problem.task.classes)
-    actual, predicted = winners(problem.targets[rows]), winners(run.predict(problem.inputs[rows]))
+    actual, predicted = winners(problem.targets[rows]), winners(run.test_outputs)
     names = [escape_markdown(problem.task.classes[label]) for label in labels]
     lines = []
     for name, truth in zip(names, labels, strict=True):
@@ -115,7 +115,7 @@ def _scatter_spec() -> Spec:
 def predicted_against_actual(run: Run) -> Spec:
     problem = run.problem
     rows = problem.test_rows[:MOST_POINTS]
-    actual, predicted = problem.targets[rows, 0], run.predict(problem.inputs[rows])[:, 0].copy()
+    actual, predicted = problem.targets[rows, 0], run.test_outputs[: len(rows), 0].copy()
     span = (float(min(actual.min(), predicted.min())), float(max(actual.max(), predicted.max())))
     name = problem.task.outputs[0]
     return with_data(
@@ -151,12 +151,13 @@ def map_table(run: Run, selection: Selection, size: int = 5) -> str:
     values = run.network.activations(run.problem.encode(points), [selection.node]).reshape(
         size, size
     )
+    values = run.problem.in_own_units(selection.node, run.first.sizes, values)
     x, y = selection.axes[0], selection.axes[-1]
     axes = run.problem.source.axes
     lines = [
         [
             amount(points[row * size, y]) if x != y else "",
-            *(fixed(value, 2) for value in values[row]),
+            *(fixed(value, 2) if abs(value) < 100 else amount(value) for value in values[row]),
         ]
         for row in range(size if x != y else 1)
     ]

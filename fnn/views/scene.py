@@ -15,6 +15,7 @@ from fnn.lab.runs.history import Snapshots
 from fnn.lab.runs.run import Run
 from fnn.views import palette
 from fnn.views.blending import KeyFrames, key_frames
+from fnn.views.input_groups import Group, input_groups, lone_inputs
 from fnn.views.marks import Mark
 from fnn.views.palette import Shades
 
@@ -66,6 +67,15 @@ class Scene:
     def node_ranges(self) -> dict[Node, tuple[float, float]]:
         return palette.node_ranges(self.run)
 
+    @cached_property
+    def groups(self) -> list[Group]:
+        return input_groups(self.run.problem)
+
+    @property
+    def shown_nodes(self) -> list[Node]:
+        """Those that have a box of their own in the graph."""
+        return lone_inputs(self.groups) + self.run.first.nodes[self.run.first.sizes[0] :]
+
     def grid(self, size: int) -> Floats:
         """Inputs that cover the map, row by row from its top left corner."""
         return self.run.problem.grid(size, self.selection.axes, self.selection.position)
@@ -88,11 +98,13 @@ class Scene:
     def minimaps(self) -> list[tuple[list[Node], KeyFrames]]:
         """Groups of nodes with their maps. The inputs' never change, so a reel leaves them out."""
         network = self.run.first
-        inputs, others = network.layer(0), network.nodes[network.sizes[0] :]
+        inputs, others = lone_inputs(self.groups), network.nodes[network.sizes[0] :]
         if not self.playing:
             sizes = (inputs, MINIMAP_PIXELS_AT_REST // 2), (others, MINIMAP_PIXELS_AT_REST)
             return [
-                (nodes, KeyFrames([0], [False], self._drawn(nodes, size))) for nodes, size in sizes
+                (nodes, KeyFrames([0], [False], self._drawn(nodes, size)))
+                for nodes, size in sizes
+                if nodes
             ]
 
         def draw(frames: list[int], pixels: int) -> Shades:

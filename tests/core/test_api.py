@@ -1,5 +1,8 @@
 """The names that notebooks use: what they promise, and what they refuse."""
 
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
@@ -70,3 +73,28 @@ def test_the_error_is_a_mean_over_rows_and_outputs():
 def test_huge_totals_do_not_overflow(output):
     network = fnn.Network([[[1e6, -1e6]]], output_activation=output)
     np.testing.assert_allclose(network.predict([[1], [-1]]), [[1, 0], [0, 1]], atol=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("call", "hint"),
+    [
+        (lambda net: fnn.train(net, np.ones((3, 1)), np.ones((3, 1))), r"fnn.Dataset\(inputs"),
+        (lambda net: fnn.Dataset([[1], [2]], [0, 1]), r"np.reshape\(targets, \(-1, 1\)\)"),
+        (lambda net: fnn.Dataset(np.array([["NaT"]], "datetime64[ns]"), [[1]]), "NaT"),
+    ],
+)
+def test_a_usual_slip_gets_a_hint(call, hint):
+    with pytest.raises(ValueError, match=hint):
+        call(fnn.Network([[[0.0]]]))
+
+
+def test_ctrl_c_stops_training():
+    program = (
+        "import fnn, _thread, threading\n"
+        "job = fnn.Network([[[0.0]]]), fnn.Dataset([[1]], [[1]])\n"
+        "fnn.train(*job)\n"
+        "threading.Timer(0.1, _thread.interrupt_main).start()\n"
+        "fnn.train(*job, epochs=10**15)"
+    )
+    ended = subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=120)
+    assert b"KeyboardInterrupt" in ended.stderr

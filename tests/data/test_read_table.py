@@ -172,11 +172,13 @@ def test_a_few_accented_letters_survive(encoding: str, names: list[str]) -> None
 
 def test_the_reading_says_how_the_file_was_understood() -> None:
     reading = read("Pets\n\n" + EUROPEAN + "5;6;Dog\n" + HEADER.replace(",", ";"))
-    assert reading.layout == Layout(separator=";", decimal=",", header=True, skip_lines=2)
+    assert reading.layout == Layout(
+        None, "utf_8", ";", 2, True, 1, (9,), ",", ("length", "mass"), ()
+    )
     assert reading.notes == [
         'Skipped above the table: line 1 ("Pets").',
-        "Removed the header repeated on line 9.",
         'In "espèce", read "Dog" as "dog".',
+        'Left out as totals, remarks or repeated headers: line 9 ("length mass espèce").',
     ]
     assert read(CLEAN).notes == []
 
@@ -207,7 +209,7 @@ def test_names_are_told_from_data(text: str, names: list[str], rows: int) -> Non
 def test_stand_ins_for_a_number_are_missing(gap: str) -> None:
     reading = read(CLEAN.replace("980", gap))
     np.testing.assert_array_equal(reading.frame["mass"], [3750, np.nan, 12500, 41])
-    assert reading.notes == []
+    assert reading.notes == [f'Cells read as missing: "{gap}" (1).'] * (gap not in ("", "1e999"))
 
 
 def test_none_and_minus_are_labels_but_na_is_not() -> None:
@@ -260,6 +262,7 @@ def test_the_largest_sheet_is_read_unless_another_is_named() -> None:
     reading = read(content)
     assert (reading.layout.sheet, reading.sheets) == ("pets", ["cover", "pets"])
     assert list(read(content, Layout(sheet="cover")).frame.columns) == ["a", "b"]
+    assert read(content, Layout(sheet=0)).layout.sheet == "cover"
     with pytest.raises(TableError, match='Choose from "cover", "pets"'):
         read(content, Layout(sheet="cats"))
 
@@ -278,10 +281,7 @@ REFUSALS: dict[str, tuple[str | bytes, str]] = {
     "empty": ("", "is empty"),
     "blank": (" \n,,\n", "is empty"),
     "empty workbook": (xlsx(), "workbook is empty"),
-    "picture": (b"\x89PNG\r\n\x1a\n" + bytes(20), "is a picture"),
-    "pdf": (b"%PDF-1.7\n1 0 obj\n", "is a PDF"),
     "binary": (bytes(range(256)), "not a workbook, nor text"),
-    "json": ('[{"a": 1, "b": 2},\n{"a": 3, "b": 4}]', "JSON"),
     "cut workbook": (xlsx(data=CELLS)[:900], "damaged workbook"),
     "header only": (HEADER, "no rows"),
     "one column": ("x\n1\n2\n", "single column"),

@@ -16,6 +16,7 @@ from fnn.data.sources import from_frame
 from fnn.data.tables import Choice
 from fnn.lab.runs import exports
 from fnn.lab.runs.run import Run
+from fnn.lab.runs.script import script
 from fnn.lab.saving.records import run_from, run_record
 from fnn.lab.settings import Settings
 from tests.support.cases import DAYS, PLAYGROUND, penguins, table_run
@@ -53,14 +54,14 @@ def varied_runs():
 
 
 def cells(download):
-    return list(csv.reader(io.StringIO(download.decode("utf-8-sig"), newline="")))
+    return list(csv.reader(io.StringIO(b"".join(download).decode("utf-8-sig"), newline="")))
 
 
 def test_the_script_predicts_as_the_network_does_in_a_clean_process(tmp_path):
     runs, jobs = varied_runs(), []
     for number, run in enumerate(runs):
         file = tmp_path / f"network_{number}.py"
-        file.write_text(exports.script(run), encoding="utf-8")
+        file.write_text(script(run), encoding="utf-8")
         jobs.append([str(file), run.problem.inputs[:30].tolist()])
     command = [sys.executable, "-I", "-c", PREDICT_WITH_EACH]
     printed = subprocess.check_output(command, input=json.dumps(jobs), text=True, cwd=tmp_path)
@@ -75,7 +76,7 @@ def test_the_script_predicts_as_the_network_does_in_a_clean_process(tmp_path):
 
 def test_the_script_prints_an_example_when_it_is_run(tmp_path):
     file = tmp_path / "network.py"
-    file.write_text(exports.script(table_run(penguins())), encoding="utf-8")
+    file.write_text(script(table_run(penguins())), encoding="utf-8")
     printed = subprocess.check_output([sys.executable, "-I", file], text=True)
     assert "body_mass_g" in printed
     assert "Gentoo" in printed
@@ -92,7 +93,7 @@ def test_a_download_never_holds_a_formula(export):
 def test_the_tables_hold_the_runs_own_numbers():
     run = table_run(penguins()).at(30).at(12)
     history, predictions, weights = (
-        pd.read_csv(io.BytesIO(export(run)))
+        pd.read_csv(io.BytesIO(b"".join(export(run))))
         for export in (exports.history_table, exports.predictions_table, exports.weights_table)
     )
     assert history.iloc[-1].tolist() == pytest.approx([12, *run.scores], rel=1e-12)
@@ -108,5 +109,5 @@ def test_a_history_that_was_thinned_for_storage_is_downloaded_whole():
     )
     restored = run_from(run_record(run, history_rows=100), {})
     assert len(restored.history.epochs) < 110
-    assert exports.history_table(restored) == exports.history_table(run)
+    assert cells(exports.history_table(restored)) == cells(exports.history_table(run))
     assert len(cells(exports.history_table(run))) == 1 + 2001

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 import fnn
-from fnn.lab.runs.experiments import Experiment, wilson_interval
+from fnn.lab.runs.experiments import Experiment
 from fnn.lab.runs.history import Scores
 from fnn.lab.runs.run import Run
 from fnn.lab.settings import Settings
@@ -127,8 +127,3 @@ def test_a_cancelled_experiment_keeps_its_starts_and_makes_no_more():
     cancelled = experiment.cancelled()
     assert not cancelled.is_running
     assert len(cancelled.advanced(10).starts) == len(experiment.starts) < 200
-
-
-def test_the_interval_is_wilsons():
-    assert wilson_interval(7, 10) == pytest.approx((0.3968, 0.8922), abs=1e-4)
-    assert wilson_interval(0, 10) == pytest.approx((0, 0.2775), abs=1e-4)

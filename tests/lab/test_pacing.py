@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from fnn.lab.play import pacing
+from fnn.lab.play import pacing, processor
 from fnn.lab.runs.run import Run
 from fnn.lab.settings import MAX_EPOCHS, Settings
 
@@ -13,8 +13,8 @@ from fnn.lab.settings import MAX_EPOCHS, Settings
 def clock(monkeypatch):
     fake = SimpleNamespace(now=0.0, used=0.0)
     fake.monotonic, fake.process_time = lambda: fake.now, lambda: fake.used
-    monkeypatch.setattr(pacing, "time", fake)
-    monkeypatch.setattr(pacing, "PROCESSOR", pacing.Processor())
+    monkeypatch.setattr(processor, "time", fake)
+    monkeypatch.setattr(pacing, "PROCESSOR", processor.Processor())
     return fake
 
 
@@ -71,3 +71,20 @@ def test_a_larger_job_is_measured_to_cost_more():
         for rows, hidden in ((20, [2]), (5000, [8] * 6))
     )
     assert large.epoch_seconds > 20 * small.epoch_seconds > 0
+
+
+def test_play_gives_way_when_the_controls_need_the_processor(clock):
+    alone = planned("max").rate
+    clock.now, clock.used = clock.now + 10, clock.used + 9
+    assert 0 < planned("max").rate < alone / 3
+
+
+def test_a_download_rests_between_turns_only_if_others_are_waiting(clock, monkeypatch):
+    rests = []
+    clock.sleep = rests.append
+    monkeypatch.setattr(processor, "Stopwatch", lambda: SimpleNamespace(seconds=0.0))
+    assert pacing.PROCESSOR.turn(0)[1] == 0
+    for other in range(1, 6):
+        pacing.PROCESSOR.allowance(other, 1, 10)
+    assert pacing.PROCESSOR.turn(0) == pytest.approx((0.1, 0.9))
+    assert pacing.PROCESSOR.gathered(iter([b"a", b"", b"b"])) == b"ab"

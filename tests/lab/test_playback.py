@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from fnn.core.network import Link
-from fnn.lab.play import pacing, playback
+from fnn.lab.play import pacing, playback, processor
 from fnn.lab.play.playback import IDLE_SECONDS
 from fnn.lab.runs.run import Run
 from fnn.lab.settings import Settings
@@ -20,9 +20,9 @@ def clock(monkeypatch):
     fake = SimpleNamespace(now=0.0, time_ns=playback.time.time_ns)
     fake.monotonic, fake.process_time = lambda: fake.now, lambda: 0.0
     monkeypatch.setattr(playback, "time", fake)
-    monkeypatch.setattr(pacing, "time", fake)
-    monkeypatch.setattr(pacing, "PROCESSOR", processor := pacing.Processor())
-    monkeypatch.setattr(playback, "PROCESSOR", processor)
+    monkeypatch.setattr(processor, "time", fake)
+    monkeypatch.setattr(pacing, "PROCESSOR", shares := processor.Processor())
+    monkeypatch.setattr(playback, "PROCESSOR", shares)
     return fake
 
 

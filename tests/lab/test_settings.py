@@ -38,7 +38,7 @@ def test_any_settings_train_to_finite_numbers_with_one_signature(settings):
     assert fnn.mean_squared_error(run.network, problem.test) == run.scores.test_error
     assert (diagnosis := diagnose(run)) is None or " nan" not in diagnosis.text
     assert all(spell(name, getattr(settings, name)) for name in SETTINGS)
-    assert b"nan" not in exports.weights_table(run) + exports.history_table(run)
+    assert b"nan" not in b"".join([*exports.weights_table(run), *exports.history_table(run)])
 
     saved = msgspec.json.decode(msgspec.json.encode(records.run_record(run)), type=RunRecord)
     tables = {getattr(settings.dataset, "fingerprint", ""): settings.dataset}

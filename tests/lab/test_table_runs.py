@@ -29,7 +29,7 @@ def test_a_text_input_gets_a_node_for_each_value_and_two_classes_get_one_output(
 
 def test_several_classes_get_an_output_each():
     assert penguins().task.outputs == ("Adelie", "Chinstrap", "Gentoo")
-    assert penguins().targets.sum(axis=0).tolist() == [151, 68, 123]
+    assert penguins().targets[:].sum(axis=0).tolist() == [151, 68, 123]
     assert iris().task.outputs == ("target = 0", "target = 1", "target = 2")
 
 
@@ -44,13 +44,12 @@ def test_the_split_is_stratified_and_uses_each_row_once(seed):
     problem = table_run(penguins(), seed=seed).problem
     assert np.bincount(problem.classes[problem.training_rows]).tolist() == [106, 48, 86]
     assert sorted([*problem.training_rows, *problem.test_rows]) == list(range(342))
-    assert problem.guessing[1] == 45 / 102
 
 
 def test_scaling_is_fitted_on_the_training_rows_only():
     problem = table_run(DAYS).problem
     for raw, training, test in zip(
-        (DAYS.inputs, DAYS.targets), problem.training.rows, problem.test.rows, strict=True
+        (DAYS.inputs[:], DAYS.targets[:]), problem.training.rows, problem.test.rows, strict=True
     ):
         seen = raw[problem.training_rows]
         assert seen.mean() != pytest.approx(raw.mean())

@@ -4,11 +4,13 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import pandas as pd
 import pytest
 from starlette.datastructures import Headers
 from starlette.formparsers import MultiPartParser
 
 from fnn.lab.work.files import from_file, to_file
+from tests.data.test_read_table import xlsx
 from tests.support.driver import (
     choose,
     data,
@@ -56,7 +58,7 @@ def test_an_upload_is_understood_trained_on_and_private():
         "Ward = C",
     ]
     assert page_work(app).run.scores.test_accuracy > 0.8
-    assert "exact twin" in app.warning[0].value
+    assert "exact twin" in text(app)
     assert "cannot carry" in text(choose(app.pills, "Look closer", "Share and download"))
     assert "Ward" not in dot(visit("Your_Data"))
 
@@ -95,7 +97,7 @@ def test_a_pasted_table_and_an_override():
     ("content", "cause"),
     [
         (b"", "empty"),
-        (b"\x89PNG\r\n\x1a\n" + bytes(100), "picture"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not a workbook, nor text"),
         (b"a\n1\n2\n3\n4\n", "single column"),
         (b"a,b\n1,x\n5,x\n3,x\n9,x\n", "only one class"),
         (b"a,b\n1,2\n3,4\n5,6,7\n8,9\n1,1\n", "ine 4"),
@@ -145,3 +147,67 @@ def test_a_run_saved_without_its_rows_waits_for_the_table():
 
 def test_the_uploader_says_truly_where_a_table_goes():
     assert "whoever runs the server could" in text(visit("Your_Data"))
+
+
+def panel_and_run(app):
+    return named(app.selectbox, "Target").value, page_work(app).run.problem.source.target_name
+
+
+def test_the_panel_follows_the_run_through_defaults_undo_and_a_reload():
+    app = press(choose(upload(visit("Your_Data"), clinic()).selectbox, "Target", "Ward"), "Step")
+    assert panel_and_run(press(app, "Lesson defaults")) == ("species", "species")
+    assert panel_and_run(press(app, "Undo")) == ("Ward", "Ward")
+    assert "id" in named(app.multiselect, "Inputs").options
+
+    saved, app = to_file(session(app).work, with_uploads=True), visit("My_Work")
+    from_file(saved).open_into(session(app).work, "My_Work")
+    assert panel_and_run(visit("Your_Data", app)) == ("Ward", "Ward")
+    assert epoch(app) == 1
+    choose(app.selectbox, "Target", "State")
+    assert page_work(app).run.problem.task.outputs == ("well",)
+
+
+def test_a_file_that_only_renames_a_class_is_used():
+    app = upload(upload(visit("Your_Data"), clinic()), clinic().replace(b"ill", b"sick"))
+    assert page_work(app).run.problem.task.off_name == "sick"
+
+
+def test_each_guess_can_be_overruled_beside_the_preview():
+    rows = [f"{n % 7};{['NA', 'ЕС', 'Азия'][n % 3]}" for n in range(12)]
+    app = upload(visit("Your_Data"), "\n".join(["цена;зона", *rows, "Total;"]).encode("cp1251"))
+    choose(app.selectbox, "Encoding", "cp1251")
+    choose(app.multiselect, "Marks that mean missing", [])
+    assert page_work(app).run.problem.task.outputs == ("NA", "Азия", "ЕС")
+    assert "13 rows read" in text(choose(app.multiselect, "Lines left out", []))
+    choose(app.multiselect, "Columns of numbers", [])
+    assert "цена = 6" in page_work(app).run.problem.input_names
+    assert "Column 1" in text(choose(app.selectbox, "Header rows", 0))
+
+
+def test_an_unreadable_sheet_leaves_the_others_on_offer():
+    rows = [["a", "b"], *([n % 4, "uv"[n % 2]] for n in range(8))]
+    app = upload(visit("Your_Data"), xlsx(notes=[[f"words {n}"] for n in range(40)], pets=rows))
+    assert "single column" in app.error[0].value
+    assert "8 rows read" in text(choose(app.selectbox, "Sheet", "pets"))
+
+
+def test_a_wide_table_has_a_legible_figure_and_a_leak_is_pointed_out():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(random.normal(size=(200, 20)).round(2))
+    frame = frame.rename(columns="How far do you agree? [{}] (scale of 1 to 5)".format)
+    frame["paid"], frame["town"] = random.choice([0, 1], 200), random.choice(list("uvw"), 200)
+    frame["score"] = frame.iloc[:, 5] + frame.iloc[:, 9] + 2 * (frame.town == "u")
+    app = upload(visit("Your_Data"), frame.to_csv(index=False).encode())
+    assert set(page_work(app).selection.axes) == {5, 9}
+    assert (data(app, "points").depth == 0).all()
+    assert all(label in dot(app) for label in ("15 more columns", "×3", "…[5]…", "…[9]…"))
+    assert "gives the target away" not in text(app)
+    frame.insert(0, "fee", 3 * frame.score)
+    assert "**fee**: this input gives" in text(upload(app, frame.to_csv(index=False).encode()))
+
+
+def test_the_slice_of_a_yes_or_no_column_is_one_that_rows_lie_on():
+    rows = [f"{n % 7},{n % 11},{n % 3 == 0},{n % 2}" for n in range(60)]
+    app = upload(visit("Your_Data"), "\n".join(["a,b,paid,class", *rows]).encode())
+    assert (data(app, "points").depth == 0).mean() > 0.5
+    assert (data(choose(app.selectbox, "paid", "True"), "points").depth == 0).mean() < 0.5

@@ -10,9 +10,9 @@ import numpy as np
 import pytest
 
 from fnn.core.activations import ACTIVATIONS, HIDDEN, OUTPUT
-from fnn.lab.runs import exports
 from fnn.lab.runs.names import node_names
 from fnn.lab.runs.run import Run
+from fnn.lab.runs.script import script as exported
 from fnn.lab.runs.worked_step import worked_step
 from fnn.lab.settings import Settings
 from fnn.views.walk import phases
@@ -73,6 +73,6 @@ def test_the_terms_of_a_worked_step_add_up_to_the_results_shown(settings, rows):
 @pytest.mark.parametrize("values", EVERY_ROW, ids=str)
 def test_the_exported_script_computes_it(values):
     run, script = Run.begin(Settings().changed(**BASE, **values)), {"__name__": "exported"}
-    exec(exports.script(run), script)
+    exec(exported(run), script)
     inputs = run.problem.inputs
     np.testing.assert_allclose(script["predict"](inputs), run.predict(inputs), rtol=0, atol=1e-9)

@@ -1,6 +1,6 @@
 """Read a table as people save it, and choose the columns to learn from."""
 
-from .columns import Choice, suggest, usable_rows
+from .columns import Choice, suggest, unhelpful, usable_rows
 from .layout import SEPARATORS, Layout
 from .limits import (
     MAX_BYTES,
@@ -10,6 +10,7 @@ from .limits import (
     MAX_ROWS,
     MIN_ROWS,
     TableError,
+    TableWarning,
 )
 from .reading import Reading, read_table, understand
 
@@ -25,8 +26,10 @@ __all__ = [
     "Layout",
     "Reading",
     "TableError",
+    "TableWarning",
     "read_table",
     "suggest",
     "understand",
+    "unhelpful",
     "usable_rows",
 ]

@@ -5,32 +5,25 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-# These two are matched exactly: "Na", "None" and "-" are real labels in some tables.
-MISSING_LABELS = frozenset(
-    ["", "?", "NA", "na", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null"]
+# Matched exactly: "Na", "None" and "-" are real labels in some tables.
+MISSING_LABELS = ("?", "NA", "na", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null")
+NO_NUMBER = (
+    r"(?i:[-.?*–—]*|#.+[!?]|#n/a|<na>|n[./]?a\.?|nan|null|none|missing|unknown|[-+]?inf(?:inity)?)"
 )
-MISSING_NUMBERS = MISSING_LABELS | {
-    spelling
-    for word in (
-        *("na", "n/a", "n.a.", "nan", "null", "none", "missing", "unknown", ".", "-", "--", "—"),
-        *("inf", "+inf", "-inf", "infinity", "-infinity", "#div/0!", "#value!", "#num!", "#ref!"),
-    )
-    for spelling in (word, word.upper(), word.title())
-}
-
 GROUPING = " '\u2019\u00a0\u202f"  # marks that can only stand between thousands
-MINUS = "\u2212"
-UNITS = "%$€£¥"
+MINUS, UNITS = "\u2212", "%$€£¥₹"
 
 
 def _number_pattern(decimal: str, thousands: str) -> str:
-    whole = f"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{thousands}{GROUPING}][0-9]{{3}})+)"
+    lakhs = "(?:,[0-9]{2})*" * (thousands == ",")
+    whole = f"(?:[0-9]+|[1-9][0-9]{{0,2}}{lakhs}(?:[{thousands}{GROUPING}][0-9]{{3}})+)"
     digits = f"(?:{whole}(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)"
     return f"[-+{MINUS}]?{digits}(?:[eE][-+]?[0-9]+)?"
 
 
 NUMBER_PATTERNS = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
-_NUMBER = re.compile("|".join(NUMBER_PATTERNS.values()))
+_NUMBER, _NO_NUMBER = re.compile("|".join(NUMBER_PATTERNS.values())), re.compile(NO_NUMBER)
+_FORMATS = str.maketrans("", "", UNITS + "()")
 
 
 class Row(NamedTuple):
@@ -44,6 +37,10 @@ class Row(NamedTuple):
         return [cell.strip() for cell in self.cells if cell.strip()]
 
     @property
+    def folded(self) -> list[str]:
+        return [cell.strip().casefold() for cell in self.cells]
+
+    @property
     def is_blank(self) -> bool:
         """Whether it holds nothing, or only a rule such as `-----`."""
         return not "".join(self.cells).strip().strip(" \t-=:\x1a")
@@ -53,12 +50,12 @@ class Row(NamedTuple):
 
 
 def is_number(cell: str) -> bool:
-    return _NUMBER.fullmatch(cell.strip().strip(UNITS).strip()) is not None
+    return bool(_NUMBER.fullmatch(cell) or _NUMBER.fullmatch(cell.translate(_FORMATS).strip()))
 
 
 def is_word(cell: str) -> bool:
     """Whether the cell is neither a number nor a stand-in for one."""
-    return cell.strip() not in MISSING_NUMBERS and not is_number(cell)
+    return not (is_number(cell) or _NO_NUMBER.fullmatch(cell.strip().lstrip(UNITS).strip()))
 
 
 def is_run_of_numbers(cell: str) -> bool:

@@ -1,9 +1,10 @@
 """Suggest which columns to learn from, and check a choice of them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
 from .cells import listed, quoted
@@ -11,7 +12,8 @@ from .limits import MAX_CLASSES, MAX_INPUT_NODES, MIN_ROWS, TableError
 
 FEW_VALUES = 5  # so few whole numbers are more likely codes than amounts
 
-_CLASS_NAME = re.compile(r"class(es)?|label|species|category|diagnosis|survived", re.IGNORECASE)
+_CLASS_NAME = re.compile(r"class(es)?|label|species|diagnosis|survived|digit", re.IGNORECASE)
+_CODE_NAME = re.compile(f"{_CLASS_NAME.pattern}|category|type|kind|group", re.IGNORECASE)
 _OUTPUT_NAME = re.compile(r"(target|outcome|output|y)[ _]?\d*", re.IGNORECASE)
 _ID_NAME = re.compile(r"(?i:(.*[ _.-])?id|index|#)|.*[a-z]I[dD]")
 
@@ -25,20 +27,29 @@ class Choice:
     classify: bool
 
 
-def suggest(frame: pd.DataFrame, target: str | None = None) -> Choice:
-    """A choice to start from, for the given target or for the likeliest one."""
-    informative = [name for name in frame.columns if _is_informative(frame[name])]
+def suggest(
+    frame: pd.DataFrame, target: str | None = None, unused: Collection[str] | None = None
+) -> Choice:
+    """A choice to start from, for the given target or for the likeliest one.
+
+    `unused` is what `unhelpful` gives, if that is at hand.
+    """
+    unused = unhelpful(frame) if unused is None else unused
+    informative = [name for name in frame.columns if name not in unused]
     if target is None:
         # A target with one class is refused by name, rather than passed over for another column.
         alike = [n for n in frame.columns if not _is_numeric(frame[n]) and frame[n].nunique() == 1]
         last = frame.columns[-1]
         lone_class = [name for name in alike if name == last or _CLASS_NAME.fullmatch(name)]
-        target = _likely_target(list(frame.columns), informative + lone_class)
-    _check_known(frame, [target])
+        # Prices in rising order can pass for a counter, but a counter seldom comes last.
+        is_number = _is_numeric(frame[last]) and frame[last].nunique() > FEW_VALUES
+        is_amount = is_number and not _ID_NAME.fullmatch(last)
+        target = _likely_target(list(frame.columns), informative + lone_class + [last] * is_amount)
+    check_known(list(frame.columns), [target])
     others = [name for name in frame.columns if name != target]
     # In a table of x = 1, 2, 3... and y, the counter is the input after all.
     candidates = [name for name in others if name in informative] or [
-        name for name in others if frame[name].nunique() > 1
+        name for name in others if _is_numeric(frame[name]) and frame[name].nunique() > 1
     ]
     outputs = _outputs(list(frame.columns))
     if target in outputs:  # Y2 would give Y1 away
@@ -49,9 +60,10 @@ def suggest(frame: pd.DataFrame, target: str | None = None) -> Choice:
 def usable_rows(frame: pd.DataFrame, choice: Choice) -> pd.DataFrame:
     """The inputs, then the target, of the rows that have them all. The index is kept."""
     columns, target = [*choice.inputs, choice.target], quoted(choice.target)
-    _check_known(frame, columns)
+    check_known(list(frame.columns), columns)
     if not choice.inputs:
-        raise TableError("Choose at least one input column.")
+        why = [f"{quoted(n)} {w}" for n, w in unhelpful(frame).items() if n != choice.target]
+        raise TableError(f"Choose at least one input column{': ' * bool(why)}{listed(why)}.")
     if choice.target in choice.inputs:
         raise TableError(f"{target} is the target, so it cannot also be an input.")
     if len(set(columns)) < len(columns):
@@ -77,10 +89,10 @@ def usable_rows(frame: pd.DataFrame, choice: Choice) -> pd.DataFrame:
     return rows
 
 
-def _check_known(frame: pd.DataFrame, names: Iterable[str]) -> None:
+def check_known(columns: list[str], names: Iterable[str]) -> None:
     for name in names:
-        if name not in frame.columns:
-            known = listed([quoted(column) for column in frame.columns], most=30)
+        if name not in columns:
+            known = listed([quoted(column) for column in columns], most=30)
             raise TableError(f"There is no column {quoted(name)}. The columns are {known}.")
 
 
@@ -106,17 +118,37 @@ def _node_count(column: pd.Series) -> int:
     return 1 if _is_numeric(column) else column.nunique()
 
 
-def _is_informative(column: pd.Series) -> bool:
-    """Whether the column is mostly present, varies, and does more than tell rows apart."""
+def unhelpful(frame: pd.DataFrame) -> dict[str, str]:
+    """The columns that are not suggested, each with words that follow its name and say why."""
+    return {str(name): why for name, column in frame.items() if (why := _objection(column))}
+
+
+def _objection(column: pd.Series) -> str:
     name, values = str(column.name), column.dropna()
     distinct = values.nunique()
-    if distinct < 2 or len(values) < len(column) / 2 or _ID_NAME.fullmatch(name):
-        return False
-    if not _is_numeric(values):
-        return distinct <= MAX_CLASSES and distinct < len(values)
-    if distinct <= FEW_VALUES:
-        return name.casefold() != "year"  # a few years only say when the rows were collected
-    return not values.diff().iloc[1:].eq(1).all()
+    if len(values) < len(column) / 2:
+        return "is mostly missing"
+    if distinct < 2:
+        return "never varies"
+    if not _is_numeric(values) and (distinct > MAX_CLASSES or distinct == len(values)):
+        return f"is text with {distinct:,} different values, as dates or names have"
+    if distinct <= FEW_VALUES and name.casefold() == "year":
+        return "only says when the rows were collected"
+    is_counter = _is_numeric(values) and distinct > FEW_VALUES and _counts_rows(values, distinct)
+    return "only tells the rows apart" if is_counter or _ID_NAME.fullmatch(name) else ""
+
+
+def _counts_rows(column: pd.Series, distinct: int) -> bool:
+    """A counter can have gaps, start again, or be shuffled, and still give the target away."""
+    values = column.to_numpy()
+    steps, is_unique = np.diff(values), distinct == len(values)
+    is_sorted = len(values) >= 30 and ((steps > 0).all() or (steps < 0).all())
+    is_dense = is_unique and len(values) >= 12 and np.ptp(values) < 1.25 * len(values)
+    is_long_code = (
+        column.name == "Column 1" and distinct > 0.8 * len(values) and values.min() > 9999
+    )
+    counts = (steps == 1).all() or is_sorted or is_dense or is_long_code
+    return bool(counts and (values == values.round()).all())
 
 
 def _outputs(names: list[str]) -> list[str]:
@@ -141,8 +173,10 @@ def _is_class(column: pd.Series) -> bool:
     values = column.dropna()
     if not _is_numeric(values) or values.nunique() == 2:
         return True
-    most = MAX_CLASSES if _CLASS_NAME.fullmatch(str(column.name)) else FEW_VALUES
-    return values.nunique() <= min(most, len(values) / 2) and bool((values % 1 == 0).all())
+    counts = values.value_counts()
+    is_balanced = values.min() == 0 and counts.min() >= max(0.8 * counts.max(), 4)  # as digits are
+    most = MAX_CLASSES if is_balanced or _CODE_NAME.fullmatch(str(column.name)) else FEW_VALUES
+    return len(counts) <= min(most, len(values) / 2) and bool((values % 1 == 0).all())
 
 
 def _affordable(frame: pd.DataFrame, candidates: list[str], target: str) -> tuple[str, ...]:

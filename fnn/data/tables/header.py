@@ -1,59 +1,72 @@
-"""Tell a row of column names from a row of data, and make the names usable."""
+"""Tell rows of column names from rows of data, and make the names usable."""
 
-from .cells import MISSING_LABELS, Row, is_number, is_word
+from collections import Counter
+
+from .cells import Row, is_number, is_word
 
 
-def numeric_positions(rows: list[Row]) -> list[int]:
-    """The columns in which numbers outnumber words."""
-    columns = zip(*(row.cells for row in rows), strict=False)
-    return [
-        position
-        for position, cells in enumerate(columns)
-        if sum(map(is_number, cells)) > sum(map(is_word, cells))
-    ]
+def _evidence(row: Row, below: list[Row]) -> Counter[str]:
+    """How each cell of `row` compares with the column under it."""
+    found: Counter[str] = Counter()
+    columns = zip(*(other.folded for other in below if other.folded != row.folded), strict=False)
+    for top, cells in zip(row.folded, columns, strict=False):
+        if sum(map(is_number, cells[:30])) > sum(map(is_word, cells[:30])):
+            found["word over numbers"] += is_word(top)
+            found["number over numbers"] += is_number(top)
+        elif is_word(top):
+            found["usual label"] += top in cells
+            found["new label"] += top not in cells and len(set(cells)) <= len(cells) / 2
+    return +found
 
 
 def is_header(first: Row, below: list[Row]) -> bool:
-    below = [row for row in below if spelling(row) != spelling(first)]
-    numeric = numeric_positions(below)
-    if not numeric:
-        return not all(map(is_number, first.filled)) and not _recurs(first, below)
-    tops = [cell.strip() for position, cell in enumerate(first.cells) if position in numeric]
-    numbers = [cell for cell in tops if is_number(cell)]
-    if any(map(is_word, tops)):
-        # Among measurements, a lone word is more likely a slip than a name.
-        return len(numbers) <= len(tops) / 2 or _are_numbered_names(numbers, below)
-    return _are_numbered_names(numbers, below) and not _recurs(first, below)
+    found = _evidence(first, below)
+    words, numbers = found["word over numbers"], found["number over numbers"]
+    if not words and not numbers:
+        is_usual = found["usual label"] >= len(first.filled) / 2
+        has_numbers = any(
+            all(map(is_number, c)) for c in zip(*(r.cells for r in below), strict=False)
+        )
+        return not (is_usual or has_numbers or all(map(is_number, first.filled)))
+    # Among measurements, a lone word is more likely a slip than a name.
+    return words >= numbers or (not found["usual label"] and _has_numbered_names(first, below))
 
 
-def _recurs(first: Row, below: list[Row]) -> bool:
-    """Whether a word of the first row comes again in its own column, as a label would."""
-    return any(
-        top == cell and is_word(top) and top not in MISSING_LABELS
-        for row in below
-        for top, cell in zip(spelling(first), spelling(row), strict=False)
-    )
+def continues_header(row: Row, below: list[Row]) -> bool:
+    """Whether a row under the header holds units or more names: nothing in it is like the data."""
+    found = _evidence(row, below)
+    is_like_data = found["number over numbers"] or found["usual label"]
+    return not is_like_data and 2 * found["word over numbers"] + found["new label"] >= 2
 
 
-def _are_numbered_names(cells: list[str], below: list[Row]) -> bool:
+def _has_numbered_names(row: Row, below: list[Row]) -> bool:
     """Whether these are years in order, or the 0, 1, 2 that pandas writes above measurements."""
+    cells = [cell for cell in row.filled if is_number(cell)]
     if len(cells) < 2 or not all(cell.isdecimal() and len(cell) <= 4 for cell in cells):
         return False
     numbers = [int(cell) for cell in cells]
     if numbers == list(range(len(numbers))):
-        return all("." in "".join(row.cells) for row in below)
+        return all("." in "".join(other.cells) for other in below)
     return numbers == sorted(set(numbers)) and numbers[0] >= 1900 and numbers[-1] <= 2100
 
 
-def spelling(row: Row) -> list[str]:
-    return [cell.strip().casefold() for cell in row.cells]
+def headings(header: list[Row]) -> list[str]:
+    """The first row's. One that spans blank cells is told apart by the second row's."""
+    tops = [" ".join(cell.split()) for cell in header[0].cells]
+    tops[0] = tops[0].removeprefix("#").strip() or tops[0]
+    seconds = [" ".join(cell.split()) for cell in header[1].cells] if header[1:] else []
+    spanning = ""
+    for place, second in enumerate(seconds[: len(tops)]):
+        spanning = tops[place] or spanning
+        if second and (not tops[place] or (tops[place + 1 :][:1] == [""] and seconds[place + 1])):
+            tops[place] = f"{spanning}: {second}".removeprefix(": ")
+    return tops
 
 
-def column_names(cells: list[str]) -> list[str]:
-    """One distinct, tidy name for each header cell."""
+def distinct_names(cells: list[str]) -> list[str]:
     names: list[str] = []
     for position, cell in enumerate(cells, start=1):
-        name = base = " ".join(cell.split()) or f"Column {position}"
+        name = base = cell or f"Column {position}"
         copy = 1
         while name in names:
             copy += 1

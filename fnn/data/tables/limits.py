@@ -16,11 +16,13 @@ MAX_SPANNED_CELLS = 4_000_000
 
 TOO_MANY_ROWS = f"The table has more than {MAX_ROWS:,} rows. Keep a sample of them."
 TOO_MANY_COLUMNS = f"The table has more than {MAX_COLUMNS} columns. Keep only those you need."
-SINGLE_COLUMN = (
-    "The table has a single column, but a network needs an input and a target. "
-    "If there should be more, check the separator."
-)
 
 
 class TableError(InputError):
     """A table cannot be read or used. The message, in plain text, says why."""
+
+    sheets: tuple[str, ...] = ()  # of a workbook, since another may be readable
+
+
+class TableWarning(UserWarning):
+    """The reader left something out, or made a guess."""

@@ -1,191 +1,136 @@
-"""Find the table among a file's rows: below titles, above footnotes, around repeated headers."""
+"""Find the table among a file's rows: below titles, above totals, around repeated headers."""
 
+import re
+from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, pairwise
 from statistics import median
+from typing import NamedTuple
 
-from .cells import MISSING_NUMBERS, Row, is_number, is_word, listed, usual_width
-from .header import is_header, numeric_positions, spelling
+from .cells import Row, is_number, is_word, listed, usual_width
+from .header import continues_header, is_header
 from .layout import Layout
-from .limits import (
-    MAX_COLUMNS,
-    MAX_ROWS,
-    SINGLE_COLUMN,
-    TOO_MANY_COLUMNS,
-    TOO_MANY_ROWS,
-    TableError,
-)
+from .limits import MAX_COLUMNS, MAX_ROWS, TOO_MANY_COLUMNS, TOO_MANY_ROWS, TableError
 
-SAMPLE_ROWS = 200
-SAMPLE_CELLS = 50_000
+SAMPLE_ROWS, MOST_HEADER_ROWS = 200, 4
 MAX_OTHER_ROWS = 1_000  # titles, comments and repeated headers
-SUMMARY_WORDS = {"total", "totals", "grand total", "sum", "mean", "average"}
+_TOTAL = re.compile(r"((grand |sub-? ?)?totals?|sum):?", re.IGNORECASE)
+_STATISTIC = re.compile(r"(?i)(total|mean|average|median|m(in|ax)(imum)?|st?d( ?dev)?|count):?")
 
 
-@dataclass(frozen=True)
-class Outline:
-    """The header, if there is one, and the rows of data. All have the same number of cells."""
-
-    header: Row | None
-    body: list[Row]
+class Outline(NamedTuple):
+    header: list[Row]
+    body: list[Row]  # these and the header have the same number of cells
+    left_out: list[Row]  # from below the header
 
 
 def find_table(source: Iterable[Row], layout: Layout, notes: list[str]) -> Outline:
     rows = list(islice((row for row in source if not row.is_blank), MAX_ROWS + MAX_OTHER_ROWS))
     if not rows:
-        raise TableError(
-            "No lines are left to read." if layout.skip_lines else "The file is empty."
-        )
+        raise TableError("No lines are left." if layout.skip_lines else "The file is empty.")
     if len(rows) == MAX_ROWS + MAX_OTHER_ROWS:
         raise TableError(TOO_MANY_ROWS)
-    sample = _sample([row for row in rows if not _is_comment(row)] or rows, usual_width(rows))
-    width = usual_width(sample)
-    if width == 1:
-        raise TableError(SINGLE_COLUMN)
-    if any(len(row.cells) - row.cells.count("") > MAX_COLUMNS + 1 for row in sample):
+    width = usual_width([row for row in rows[:MAX_OTHER_ROWS] if not _is_comment(row)] or rows)
+    if any(len(row.cells) - row.cells.count("") > MAX_COLUMNS + 1 for row in rows[:SAMPLE_ROWS]):
         raise TableError(TOO_MANY_COLUMNS)  # early, allowing for a column of row numbers
 
-    start = 0 if layout.skip_lines is not None else _count_titles(rows, sample, width)
-    titles, first, rest = rows[:start], rows[start], rows[start + 1 :]
-    below = _sample(rest, width)
-    has_header = is_header(first, below) if layout.header is None else layout.header
-    if not has_header and layout.header is None and titles and _may_be_names(titles[-1]):
-        raise _ragged(titles[-1], width)
-    if titles:
-        notes.append(f"Skipped above the table: line {listed(titles)}.")
+    def below(place: int) -> list[Row]:
+        later = islice(rows, place + 1, None)
+        return list(islice((row for row in later if len(row.cells) == width), SAMPLE_ROWS))
 
-    header = _fit_header(first, below, width) if has_header else None
-    body = _without_remarks(rest if header else [first, *rest], first, width, notes)
-    if header and _starts_with_units(_sample(body, width)):
-        notes.append(f"Skipped line {body.pop(0)}, which looks like units or a second header.")
+    start = 0 if layout.skip_lines is not None else _count_titles(rows, below(-1), width)
+    has_header = layout.header
+    if has_header is None:
+        has_header = bool(layout.header_rows) or is_header(rows[start], below(start))
+        if not has_header and start and _may_be_names(rows[start - 1], width):
+            has_header, start = True, start - 1
+    end = start + has_header * (layout.header_rows or 1)
+    if has_header:
+        while not layout.header_rows and end < min(start + MOST_HEADER_ROWS, len(rows)):
+            if len(rows[end].cells) != width or not continues_header(rows[end], below(end)):
+                break
+            end += 1
+    if start:
+        notes.append(f"Skipped above the table: line {listed(rows[:start])}.")
+    if extra := rows[start + 1 : end]:
+        notes.append(f"Read as more of the header: line {listed(extra)}.")
+    header = [_fit_header(row, below(end - 1), width) for row in rows[start:end]]
+    lines = _remarks(rows[end:], header, width) if layout.leave_out is None else {*layout.leave_out}
+    body = [_fit(row, width) for row in rows[end:] if row.line not in lines]
     if not body:
         raise TableError("The table has column names but no rows of data.")
     if len(body) > MAX_ROWS:
         raise TableError(TOO_MANY_ROWS)
-    return Outline(header, [row if len(row.cells) == width else _fit(row, width) for row in body])
-
-
-def _sample(rows: list[Row], width: int) -> list[Row]:
-    """The first rows, or the first of that width if there are any."""
-    count = min(SAMPLE_ROWS, SAMPLE_CELLS // width + 1)
-    return list(islice((row for row in rows if len(row.cells) == width), count)) or rows[:count]
+    return Outline(header, body, [row for row in rows[end:] if row.line in lines])
 
 
 def _is_comment(row: Row) -> bool:
-    first = row.cells[0]
-    return first.startswith("#") and first not in MISSING_NUMBERS
+    return row.cells[0].startswith("#") and is_word(row.cells[0])
 
 
 def _count_titles(rows: list[Row], sample: list[Row], width: int) -> int:
-    usually_filled = median(len(row.filled) for row in sample)
-    for count, row in enumerate(rows[:MAX_OTHER_ROWS]):
-        filled, following = row.filled, rows[count + 1 : count + 2]
+    usually_filled = median(len(row.filled) for row in sample or rows)
+    for count, (row, following) in enumerate(pairwise(rows[:MAX_OTHER_ROWS])):
+        filled = row.filled
         is_sparse = len(filled) <= usually_filled / 2
-        has_shape = len(row.cells) == width and not is_sparse
-        if _is_comment(row):
-            # A comment is the header only if it fits and stands directly above the data.
-            if has_shape and any(is_number(cell) for below in following for cell in below.cells):
+        fills_a_gap = len(filled) > 1 and row.cells[0] and not following.cells[0]
+        has_shape = len(row.cells) == width and (fills_a_gap or not is_sparse)
+        if _is_comment(row):  # it is the header only if it fits and stands right above the data
+            if has_shape and any(map(is_number, following.cells)):
                 return count
-            continue
-        if has_shape or sum(map(is_number, filled)) > len(filled) / 2:
+        elif has_shape or sum(map(is_number, filled)) > len(filled) / 2:
             return count
-        if len(filled) > 1 and not is_sparse and _starts_data(rows[count + 1 :], width):
-            return count
-    return 0
+    return len(rows) - 1 if len(rows[-1].cells) == width and len(rows) < MAX_OTHER_ROWS else 0
 
 
-def _starts_data(rows: list[Row], width: int) -> bool:
-    """Whether data begin here, so that a misfit line just above is a header and not a title."""
-    fits = bool(rows) and len(rows[0].cells) == width
-    return fits and not is_header(rows[0], _sample(rows[1:], width))
-
-
-def _may_be_names(row: Row) -> bool:
-    """Whether a skipped line may be the header of rows that split into too many cells."""
-    return len(row.filled) == len(row.cells) > 1 and not _is_comment(row)
+def _may_be_names(row: Row, width: int) -> bool:
+    """Whether a line that does not fit the data below it is their header all the same."""
+    filled = len(row.filled)
+    return filled > 1 and (filled == len(row.cells) or filled > width / 2) and not _is_comment(row)
 
 
 def _fit_header(header: Row, below: list[Row], width: int) -> Row:
-    cells = [header.cells[0].removeprefix("#").strip() or header.cells[0], *header.cells[1:]]
-    if len(cells) < width and not any("".join(row.cells[len(cells) :]).strip() for row in below):
-        cells += [""] * (width - len(cells))  # the rows end with a separator
-    elif len(cells) == width - 1 and _start_with_row_names(below):
-        cells.insert(0, "")  # R leaves out the name of its column of row names
+    cells, names = header.cells, [row.cells[0] for row in below]
+    is_counted = names == [str(number + 1) for number in range(len(names))]
+    is_named = len(set(names)) == len(names) and all(map(is_word, names))
+    if not any("".join(row.cells[len(cells) :]).strip() for row in below):
+        cells = cells + [""] * (width - len(cells))  # the rows end with a separator
+    elif len(cells) == width - 1 and (is_counted or is_named):
+        cells = ["", *cells]  # R leaves out the name of its column of row names
     return _fit(Row(header.line, cells), width)
 
 
-def _start_with_row_names(rows: list[Row]) -> bool:
-    names = [row.cells[0] for row in rows]
-    counting = [str(number) for number in range(1, len(rows) + 1)]
-    return names == counting or (len(set(names)) == len(names) and all(map(is_word, names)))
+def _remarks(rows: list[Row], header: list[Row], width: int) -> set[int]:
+    """The lines of comments, totals and repeated headers, and of what closes each block of data."""
+    repeats = [[name for name in row.folded if name] for row in header]
+    starts = {names[0] for names in repeats if names}
+    firsts = [row.cells[0].strip() or row.filled[0] for row in rows]
+    counts = Counter(firsts)
+    found, is_closing = set(), True
+    for row, first in zip(reversed(rows), reversed(firsts), strict=True):
+        is_repeat = first.casefold() in starts and [n for n in row.folded if n] in repeats
+        # "Average" can be a label too, but then it tends to recur.
+        is_statistic = counts[first] == 1 and _STATISTIC.fullmatch(first)
+        is_closing = is_repeat or (is_closing and bool(is_statistic or _is_footnote(row, width)))
+        is_comment = _is_comment(row) and (len(row.cells) != width or _is_footnote(row, width))
+        if is_closing or is_comment or _TOTAL.fullmatch(first):
+            found.add(row.line)
+    return found
 
 
-def _without_remarks(rows: list[Row], first: Row, width: int, notes: list[str]) -> list[Row]:
-    """Drop comments, repeats of the header with the titles above them, and footnotes."""
-    names = [name for name in spelling(first) if name]
-    may_repeat = first not in rows[:1]
-    kept: list[Row] = []
-    repeats: list[int] = []
-    remarks: list[Row] = []
-
-    def drop_closing_remarks() -> None:
-        while kept and _is_remark(kept[-1], width):
-            remarks.append(kept.pop())
-
-    for row in rows:
-        if may_repeat and _repeats(row, names):
-            repeats.append(row.line)
-            drop_closing_remarks()
-        elif _is_comment(row) and (len(row.cells) != width or _is_remark(row, width)):
-            remarks.append(row)
-        else:
-            kept.append(row)
-    drop_closing_remarks()
-    if len(kept) > 2 and _is_summary(kept[-1], kept[:-1]):
-        remarks.append(kept.pop())
-    if repeats:
-        notes.append(f"Removed the header repeated on line {listed(repeats)}.")
-    if remarks:
-        notes.append(f"Skipped as remarks or totals: line {listed(sorted(remarks))}.")
-    return kept
-
-
-def _repeats(row: Row, names: list[str]) -> bool:
-    could_match = (row.cells[0] or row.cells[-1]).strip().casefold() in ("", names[0], names[-1])
-    return could_match and [name for name in spelling(row) if name] == names
-
-
-def _is_remark(row: Row, width: int) -> bool:
+def _is_footnote(row: Row, width: int) -> bool:
     filled = row.filled
-    if len(filled) == 1:
-        return is_word(filled[0]) and (len(row.cells) != width or bool(row.cells[0].strip()))
-    is_labelled = filled[0].endswith(":")
-    return len(row.cells) != width and (is_labelled or not any(map(is_number, filled)))
-
-
-def _is_summary(last: Row, above: list[Row]) -> bool:
-    label = last.filled[0]
-    is_new = all(label not in row.cells for row in above[:SAMPLE_ROWS])
-    return label.casefold().rstrip(":") in SUMMARY_WORDS and is_new
-
-
-def _starts_with_units(rows: list[Row]) -> bool:
-    numeric = numeric_positions(rows[1:])
-    if len(numeric) < 2 or any(map(is_number, rows[0].cells)):
-        return False
-    return any(is_word(cell) for place, cell in enumerate(rows[0].cells) if place in numeric)
+    if len(row.cells) == width:
+        return width > 1 and len(filled) == 1 and is_word(row.cells[0])
+    return filled[0].endswith(":") or not any(map(is_number, filled))
 
 
 def _fit(row: Row, width: int) -> Row:
-    if len(row.cells) < width or "".join(row.cells[width:]).strip():
-        raise _ragged(row, width)
+    if (count := len(row.cells)) == width:
+        return row
+    if count < width or "".join(row.cells[width:]).strip():
+        raise TableError(
+            f"Line {row} has {count} cell{'s' * (count != 1)}, but other lines have {width}. Look "
+            "for a missing or extra separator, such as a decimal comma. If it is a title, skip it."
+        )
     return Row(row.line, row.cells[:width])
-
-
-def _ragged(row: Row, width: int) -> TableError:
-    count = len(row.cells)
-    return TableError(
-        f"Line {row} has {count} cell{'s' * (count != 1)}, but other lines have {width}. Look for "
-        "a missing or extra separator, such as a decimal comma. If the line is a title, skip it."
-    )

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 import charset_normalizer
 
@@ -15,15 +16,13 @@ ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 SAMPLE_LINES = 200
 SAMPLE_CHARACTERS = 100_000
 
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
-_MARKUP = re.compile(r'\s*(\[\s*[\[{]|\{\s*"|<[!?]|<html|<table|\{\\rtf)', re.IGNORECASE)
 _DECLARED_SEPARATOR = re.compile(r'"?sep=([\t;,| ])"?[\s;,]*', re.IGNORECASE)
 _ANY_SEPARATOR = re.compile(r"[\t;,|]")
 
 
-def read_text(content: bytes, layout: Layout, notes: list[str]) -> tuple[Iterator[Row], str]:
-    """The rows of the file, and the separator between their cells."""
-    lines = _lines(content, notes)
+def read_text(content: bytes, layout: Layout) -> tuple[Iterator[Row], Layout]:
+    """The rows of the file, and the layout with its encoding and separator."""
+    lines, encoding = _lines(content, [layout.encoding] if layout.encoding else ENCODINGS)
     separator = layout.separator
     if lines and (declared := _DECLARED_SEPARATOR.fullmatch(lines[0])):
         separator = separator or declared[1]
@@ -31,32 +30,28 @@ def read_text(content: bytes, layout: Layout, notes: list[str]) -> tuple[Iterato
     skipped = min(layout.skip_lines or 0, len(lines))
     lines[:skipped] = [""] * skipped  # blanked, not removed, so that line numbers hold
     separator = separator or _best_separator(lines)
-    return _split(lines, separator), separator
+    return _split(lines, separator), replace(layout, encoding=encoding, separator=separator)
 
 
-def _lines(content: bytes, notes: list[str]) -> list[str]:
+def _lines(content: bytes, encodings: list[str]) -> tuple[list[str], str]:
     # The library judges encodings by how much the text looks like prose, and so reads a table's
     # "año" as Chinese. With next to no sample to judge, it takes the first encoding that fits.
     decoded = charset_normalizer.from_bytes(
         content,
-        cp_isolation=ENCODINGS,
+        cp_isolation=encodings,
         steps=1,
         chunk_size=1,
         threshold=10,
         preemptive_behaviour=False,
     ).best()
-    text = str(decoded).replace("\ufeff", "")
-    if decoded is None or _CONTROL.search(text):
+    if decoded is None:
         raise TableError(
-            "The file is not a workbook, nor text in a known encoding. Save it as CSV UTF-8."
+            "The file is not a workbook, nor text in this encoding. Save it as CSV UTF-8."
         )
-    if _MARKUP.match(text):
-        raise TableError("The file holds JSON, HTML or other markup, not a table. Save it as CSV.")
-    if decoded.encoding == "cp1252":
-        notes.append("Read as Western Windows text. If letters look wrong, save it as CSV UTF-8.")
+    text = str(decoded).replace("\ufeff", "")
     if max(text.count("\n"), text.count("\r")) > 10 * MAX_ROWS:
         raise TableError(TOO_MANY_ROWS)
-    return io.StringIO(text, newline=None).readlines()
+    return io.StringIO(text, newline=None).readlines(), decoded.encoding
 
 
 def _split(lines: list[str], separator: str) -> Iterator[Row]:

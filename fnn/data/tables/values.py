@@ -1,16 +1,20 @@
-"""Turn columns of raw cells into numbers or labels."""
+"""Turn columns of raw cells into numbers or labels. Each distinct spelling is judged once."""
 
-from dataclasses import dataclass
+import re
+from collections.abc import Iterable
 from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from fnn.core.checks import Flags, Floats
 
 from .cells import (
     GROUPING,
     MINUS,
-    MISSING_LABELS,
-    MISSING_NUMBERS,
+    NO_NUMBER,
     NUMBER_PATTERNS,
     UNITS,
     is_run_of_numbers,
@@ -21,140 +25,130 @@ from .layout import Layout
 from .limits import TableError
 
 MAX_SHARE_OF_SLIPS = 0.05  # with more words than this among its numbers, a column is text
+_GENOTYPE = re.compile(r"(?:([a-z])\1)+")
 
 
-@dataclass(frozen=True)
-class _Numbers:
-    """A column of numbers as written, indexed by line, and the decimal marks each cell allows."""
+def _matches(cells: pa.Array, pattern: str) -> Flags:
+    return np.asarray(pc.match_substring_regex(cells, f"^(?:{pattern})$"))
 
-    cells: pd.Series
-    with_point: pd.Series
-    with_comma: pd.Series
-    slips: pd.Series
+
+def folded(label: str) -> str:
+    return " ".join(normalize("NFKC", label).casefold().split()).removesuffix(".")
+
+
+class RawColumn:
+    """Each array, but for `lines` and `places`, has an entry for each distinct spelling."""
+
+    def __init__(self, name: str, cells: list[str], lines: list[int], layout: Layout) -> None:
+        coded = pc.utf8_trim_whitespace(pa.array(cells, pa.string())).dictionary_encode()
+        self.name, self.lines, self.spellings = name, lines, coded.dictionary
+        self.places = np.asarray(coded.indices).astype(np.min_scalar_type(len(self.spellings)))
+        self.counts = np.bincount(self.places)
+        self.is_named_missing = self.among(layout.missing or ())
+        self._match(self.spellings)
+        if self.is_slip.any():
+            self._match(self._without_formats())
+
+    def _match(self, plain: pa.Array) -> None:
+        self.plain = plain
+        self.allows = {mark: _matches(plain, NUMBER_PATTERNS[mark]) for mark in ".,"}
+        self.is_number = (self.allows["."] | self.allows[","]) & ~self.is_named_missing
+        self.is_slip = ~(self.is_number | self.is_named_missing)
+        self.is_slip[self.is_slip] = ~_matches(plain.filter(self.is_slip), NO_NUMBER)
+
+    def _without_formats(self) -> pa.Array:
+        """Undo a spreadsheet's: wide digits, a currency or percent sign, (5) or 5- for -5, $-."""
+        cells = pc.utf8_normalize(self.spellings, "NFKC")
+        present = cells.filter(self.is_slip | self.is_number)
+        for unit in UNITS:
+            # Only a sign that nearly every cell has: 5% beside 0.05 is not 5 beside 0.05.
+            if not _matches(present, f"[^{unit}]*[0-9][^{unit}]*").any():
+                cells = pc.replace_substring_regex(cells, f"^[{unit}] *-$", "0")
+                cells = pc.utf8_trim_whitespace(pc.replace_substring(cells, unit, ""))
+        return pc.replace_substring_regex(cells, r"^\(([0-9., ]+)\)$|^([0-9., ]+)-$", r"-\1\2")
+
+    def among(self, words: Iterable[str]) -> Flags:
+        return np.asarray(pc.is_in(self.spellings, pa.array(words, pa.string())))
+
+    def where(self, chosen: Flags, most: int = 3) -> str:
+        """The lines that have the chosen spellings."""
+        rows = np.flatnonzero(chosen[self.places])
+        cells = self.spellings.take(self.places[rows[:most]]).to_pylist()
+        shown = [
+            f"{self.lines[row]} ({quoted(cell)})" for row, cell in zip(rows, cells, strict=False)
+        ]
+        return listed([*shown, *rows[most:]], most)
+
+    def holds_numbers(self, notes: list[str]) -> bool:
+        numbers, slips = self.counts[self.is_number].sum(), self.counts[self.is_slip].sum()
+        if numbers > slips > max(1, MAX_SHARE_OF_SLIPS * (numbers + slips)):
+            where = self.where(self.is_slip)
+            notes.append(f"Read {quoted(self.name)} as text because of line {where}.")
+            return False
+        return bool(numbers > slips)
 
     @property
-    def marks(self) -> set[str]:
+    def proven_marks(self) -> set[str]:
         """The decimal marks that some cell proves, as 1,5 does and 1,500 does not."""
-        proofs = {".": self.with_point & ~self.with_comma, ",": self.with_comma & ~self.with_point}
-        return {mark for mark, proof in proofs.items() if proof.any()}
+        return {a for a, b in (".,", ",.") if (self.allows[a] & ~self.allows[b]).any()}
 
+    def as_numbers(self, layout: Layout, proven: set[str], notes: list[str]) -> Floats:
+        """`proven` are the decimal marks of the whole table."""
+        point, comma, name = self.allows["."], self.allows[","], quoted(self.name)
+        doubtful, mark = point & comma, "."
+        doubtful[doubtful] = _matches(self.plain.filter(doubtful), ".*[.,].*")
+        if doubtful.any():
+            mark = layout.decimal or self._settled(doubtful, self.proven_marks or proven, layout)
+            if (grouped := doubtful & ~_matches(self.plain, f".*[{mark}].*")).any():
+                notes.append(f"In {name}, read line {self.where(grouped, 1)} as thousands.")
+        cells, uses_comma = self.plain, comma if mark == "," else comma & ~point
+        if uses_comma.any():
+            swapped = pc.replace_substring(pc.replace_substring(cells, ".", ""), ",", ".")
+            cells = pc.if_else(uses_comma, swapped, cells)
+        cells = pc.replace_substring(pc.if_else(self.is_number, cells, "nan"), MINUS, "-")
+        cells = pc.replace_substring_regex(cells, f"[+,{GROUPING}]", "")
+        values = np.asarray(cells.cast(pa.float64()))
+        if (
+            formatted := self.is_number & np.asarray(pc.not_equal(self.plain, self.spellings))
+        ).any():
+            example = (
+                f"{quoted(str(self.spellings[formatted.argmax()]))} as {values[formatted][0]:g}"
+            )
+            notes.append(f"In {name}, read {example}, and others like it.")
+        if (slips := self.is_slip & ~self.lost_separators).any():
+            notes.append(f"Not a number, so missing in {name}: line {self.where(slips)}.")
+        return np.where(np.isfinite(values), values, np.nan).take(self.places)
 
-def convert(raw: pd.DataFrame, layout: Layout, notes: list[str]) -> tuple[pd.DataFrame, str]:
-    """The typed table and its decimal mark, from stripped text cells indexed by line number."""
-    numeric = {name: found for name in raw if (found := _find_numbers(raw[name], notes))}
-    proven = {mark for numbers in numeric.values() for mark in numbers.marks}
-    columns = {
-        name: _parse(numeric[name], layout, proven, notes)
-        if name in numeric
-        else _labels(raw[name], notes)
-        for name in raw
-    }
-    frame = pd.DataFrame(columns)
-    for name, numbers in numeric.items():
-        _blank_slips(frame, str(name), numbers.slips, notes)
-    return frame.reset_index(drop=True), layout.decimal or ("," if proven == {","} else ".")
-
-
-def _find_numbers(column: pd.Series, notes: list[str]) -> _Numbers | None:
-    present = ~column.isin(MISSING_NUMBERS)
-    numbers, example = _match(column, present), ""
-    if not numbers.slips.empty:
-        before = numbers.slips
-        numbers = _match(_without_formats(column, present), present)
-        if len(numbers.slips) < len(before):
-            line: int = before.index.difference(numbers.slips.index)[0]
-            example = f"{quoted(column[line])} as {numbers.cells[line]}"
-    name, total, slips = quoted(str(column.name)), present.sum(), len(numbers.slips)
-    if slips >= total / 2:
-        return None
-    if slips > max(1, MAX_SHARE_OF_SLIPS * total):
-        notes.append(f"Read {name} as text because of line {_where(numbers.slips)}.")
-        return None
-    if example:
-        notes.append(f"In {name}, read {example}, and others like it.")
-    return numbers
-
-
-def _match(cells: pd.Series, present: pd.Series) -> _Numbers:
-    with_point, with_comma = (cells.str.fullmatch(NUMBER_PATTERNS[mark]) for mark in ".,")
-    return _Numbers(cells, with_point, with_comma, cells[present & ~with_point & ~with_comma])
-
-
-def _without_formats(cells: pd.Series, present: pd.Series) -> pd.Series:
-    """Undo a spreadsheet's formats: wide digits, a currency or percent sign, (5) or 5- for -5."""
-    cells = cells.str.normalize("NFKC")
-    for unit in UNITS:
-        # Only a sign that every cell has: 5% beside 0.05 is not 5 beside 0.05.
-        if unit in cells[present].iloc[0] and cells[present].str.contains(f"[{unit}]").all():
-            cells = cells.str.replace(unit, "").str.strip()
-    return cells.str.replace(r"^\(([0-9., ]+)\)$|^([0-9., ]+)-$", r"-\1\2", regex=True)
-
-
-def _parse(numbers: _Numbers, layout: Layout, proven: set[str], notes: list[str]) -> pd.Series:
-    cells, with_point, with_comma = numbers.cells, numbers.with_point, numbers.with_comma
-    doubtful = cells[with_point & with_comma & cells.str.contains("[.,]")]
-    mark = "."
-    if not doubtful.empty:
-        mark = layout.decimal or _settle_mark(doubtful, numbers.marks or proven, layout)
-        grouped = doubtful[~doubtful.str.contains(mark, regex=False)]
-        if not grouped.empty:
-            name, example = quoted(str(cells.name)), quoted(grouped.iloc[0])
-            notes.append(f"In {name}, read {example} and the like as thousands.")
-    uses_comma = with_comma if mark == "," else with_comma & ~with_point
-    if uses_comma.any():
-        cells = cells.mask(uses_comma, cells.str.replace(".", "").str.replace(",", "."))
-    plain = cells.where(with_point | with_comma, "nan")
-    places, spellings = pd.factorize(plain)
-    spellings = spellings.str.replace(f"[,{GROUPING}]", "", regex=True).str.replace(MINUS, "-")
-    values = np.array(spellings.tolist(), dtype=np.float64)[places]
-    return pd.Series(np.where(np.isfinite(values), values, np.nan), index=cells.index)
-
-
-def _settle_mark(doubtful: pd.Series, proven: set[str], layout: Layout) -> str:
-    """The decimal mark for cells such as 1,234, which read both ways."""
-    if len(proven) == 1:
-        return next(iter(proven))
-    # People who write decimal commas separate with semicolons; elsewhere a point is a point.
-    if not proven and layout.separator != ";" and not doubtful.str.contains(",").any():
-        return "."
-    raise TableError(
-        f"Line {_where(doubtful.head(1))} in column {quoted(str(doubtful.name))} could be a "
-        "decimal or a number in the thousands. Set the decimal mark to a point or a comma."
-    )
-
-
-def _labels(column: pd.Series, notes: list[str]) -> pd.Series:
-    labels = column.mask(column.isin(MISSING_LABELS)).str.replace("\u00a0", " ")
-    commonest: dict[str, str] = {}
-    merged: dict[str, str] = {}
-    for label in labels.value_counts().index.tolist():
-        key = " ".join(normalize("NFKC", label).casefold().split()).removesuffix(".")
-        usual = commonest.setdefault(key, label)
-        if usual != label:
-            merged[label] = usual
-    if not merged:
-        return labels
-    pairs = [f"{quoted(label)} as {quoted(usual)}" for label, usual in merged.items()]
-    notes.append(f"In {quoted(str(column.name))}, read {listed(pairs)}.")
-    return labels.mask(labels.isin(merged), labels.map(merged))
-
-
-def _blank_slips(frame: pd.DataFrame, name: str, slips: pd.Series, notes: list[str]) -> None:
-    """Report the words among a column's numbers, and blank what a lost separator has shifted."""
-    is_run = slips.map(is_run_of_numbers).astype(bool)
-    if not is_run.all():
-        notes.append(f"Not a number, so missing in {quoted(name)}: line {_where(slips[~is_run])}.")
-    if is_run.any():
-        shifted = list(frame.columns[list(frame.columns).index(name) :])
-        # A shift to the left empties the last cell, so a label found there is in its place.
-        if not pd.api.types.is_float_dtype(frame[shifted[-1]]):
-            shifted.pop()
-        frame.loc[slips.index[is_run], shifted] = np.nan
-        notes.append(
-            f"Line {_where(slips[is_run])} seems to have lost a separator in {quoted(name)}. "
-            "The values from there on may be shifted, so they count as missing."
+    def _settled(self, doubtful: Flags, proven: set[str], layout: Layout) -> str:
+        """The decimal mark for cells such as 1,234, which read both ways."""
+        if len(proven) == 1:
+            return next(iter(proven))
+        # People who write decimal commas separate with semicolons; elsewhere a point is a point.
+        if not (proven or layout.separator == ";" or _matches(self.plain, ".*,.*")[doubtful].any()):
+            return "."
+        raise TableError(
+            f"Line {self.where(doubtful, 1)} in column {quoted(self.name)} could be a decimal or "
+            "a number in the thousands. Set the decimal mark to a point or a comma."
         )
 
+    @property
+    def lost_separators(self) -> Flags:
+        is_run = np.zeros_like(self.is_slip)
+        slips = self.spellings.filter(self.is_slip).to_pylist()
+        is_run[self.is_slip] = list(map(is_run_of_numbers, slips))
+        return is_run
 
-def _where(cells: pd.Series) -> str:
-    return listed([f"{line} ({quoted(cell)})" for line, cell in cells.items()])
+    def as_labels(self, is_missing: Flags, merge: bool | None, notes: list[str]) -> pd.Series:
+        labels = [label.replace("\u00a0", " ") for label in self.spellings.to_pylist()]
+        usual: dict[str, str] = {}
+        merged = []
+        for place in np.argsort(-self.counts, kind="stable").tolist():
+            label, key = labels[place], folded(labels[place])
+            if is_missing[place] or merge is False or (merge is None and _GENOTYPE.fullmatch(key)):
+                continue
+            if usual.setdefault(key, label) != label:
+                labels[place] = usual[key]
+                merged.append(f"{quoted(label)} as {quoted(usual[key])}")
+        if merged:
+            notes.append(f"In {quoted(self.name)}, read {listed(merged)}.")
+        return pd.Series(pa.array(labels, pa.string(), is_missing).take(self.places), dtype=str)

@@ -4,6 +4,7 @@ import io
 import zipfile
 import zlib
 from collections.abc import Iterator
+from dataclasses import replace
 
 from python_calamine import (
     CalamineError,
@@ -37,20 +38,21 @@ def is_workbook(content: bytes) -> bool:
 
 
 def read_workbook(
-    content: bytes, layout: Layout, notes: list[str]
-) -> tuple[Iterator[Row], str, list[str]]:
-    """The rows of one sheet, its name, and the names of all the sheets that hold something."""
-    sheets = _filled_sheets(content)
-    if not sheets:
+    content: bytes, layout: Layout, sheets: list[str], notes: list[str]
+) -> tuple[Iterator[Row], Layout]:
+    """The rows of one sheet, and the layout with its name. `sheets` is filled with every name."""
+    found = _filled_sheets(content)
+    sheets += found
+    if not found:
         raise TableError("The workbook is empty.")
-    # A cover sheet or a page of notes is smaller than the data.
-    name = layout.sheet or max(sheets, key=lambda name: sheets[name].height * sheets[name].width)
-    if name not in sheets:
-        known = listed([quoted(name) for name in sheets], most=10)
-        raise TableError(f"No sheet named {quoted(name)} holds data. Choose from {known}.")
-    if layout.sheet is None and len(sheets) > 1:
-        notes.append(f"Read {quoted(name)}, the largest of {len(sheets)} sheets.")
-    return _rows(sheets[name], layout.skip_lines or 0), name, list(sheets)
+    name = dict[object, str](enumerate(found)).get(layout.sheet, layout.sheet)
+    if name is None:  # a cover sheet or a page of notes is smaller than the data
+        name = max(found, key=lambda name: found[name].height * found[name].width)
+        notes += [f"Read {quoted(name)}, the largest of {len(found)} sheets."] * (len(found) > 1)
+    if not isinstance(name, str) or name not in found:
+        known = listed([quoted(name) for name in found], most=10)
+        raise TableError(f"No sheet {name!r:.40} holds data. Choose from {known}.")
+    return _rows(found[name], layout.skip_lines or 0), replace(layout, sheet=name)
 
 
 def _filled_sheets(content: bytes) -> dict[str, CalamineSheet]:

@@ -1,22 +1,17 @@
-"""Fair shares of the processor: how much each student's next reel may hold.
+"""How much each student's next reel may hold.
 
 Under load a reel has fewer pictures, then fewer frames, and only then does training slow down.
 """
 
 import math
-import threading
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import NamedTuple
 
 import numpy as np
 
 from fnn.core.checks import Integers
+from fnn.lab.play.processor import PROCESSOR
 from fnn.lab.runs.run import Run
 
-PLAY_SHARE = 0.6  # of the processor; the rest is left for Streamlit and for answering controls
-CALM, STRAINED = 0.6, 0.85  # shares of the processor in use, between which pictures are given up
 TOP_SPEED = 10_000  # epochs a second; any faster and a run would reach its limit in moments
 MOST_FRAMES, FEWEST_FRAMES, FEWEST_PICTURES = 66, 16, 1  # a second; at 60, some ticks get none
 FIRST_REEL, SHORTEST_REEL, LONGEST_REEL = 0.6, 1.0, 8.0  # seconds
@@ -26,65 +21,6 @@ FIRST_MAKING = 0.04  # seconds that the first reel may take; each of the next ha
 MINIMAP_PIXELS, MAP_PIXELS = 16, 40  # along a side, while playing
 # What a classroom's wireless network is asked to carry for one student at a chosen speed, a second.
 PIXELS_SENT, WEIGHTS_SENT = 90_000, 3600
-
-
-class Processor:
-    """What the server really gets, and who wants it. It holds nothing of anyone's work."""
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._demands: dict[int, tuple[float, float]] = {}  # by member: how much, and until when
-        self._used = self._waited = 0.01
-        self._sampled = time.monotonic(), time.process_time()
-        self._use = 0.0
-
-    @property
-    def capacity(self) -> float:
-        """CPU seconds a second: 1 on a core of our own, and less on a share of one."""
-        return min(self._used / self._waited, 1)
-
-    @contextmanager
-    def busy(self) -> Iterator[None]:
-        """While one thread has work to do, the whole process gets all the time that it can."""
-        began, used = time.monotonic(), time.process_time()
-        yield
-        waited, used = time.monotonic() - began, time.process_time() - used
-        with self._lock:
-            fading = math.exp(-waited / 0.7)
-            self._used, self._waited = self._used * fading + used, self._waited * fading + waited
-
-    @property
-    def calm(self) -> float:
-        """From 1 while there is time to spare, down to 0."""
-        now = time.monotonic(), time.process_time()
-        if (passed := now[0] - self._sampled[0]) > 2:
-            self._use, self._sampled = (now[1] - self._sampled[1]) / passed, now
-        return min(max((STRAINED - self._use / self.capacity) / (STRAINED - CALM), 0), 1)
-
-    def allowance(self, member: int, demand: float, seconds: float) -> float:
-        """CPU seconds a second. What the modest leave is shared equally among the rest."""
-        now = time.monotonic()
-        with self._lock:
-            self._demands = {key: each for key, each in self._demands.items() if each[1] > now}
-            self._demands[member] = demand, now + seconds
-            demands = sorted(demand for demand, _ in self._demands.values())
-        left = PLAY_SHARE * self.capacity
-        for served, each in enumerate(demands):
-            if each > (level := left / (len(demands) - served)):
-                return min(demand, level)
-            left -= each
-        return demand
-
-    def leave(self, member: int) -> None:
-        with self._lock:
-            self._demands.pop(member, None)
-
-    def seconds_for(self, run: Run, epochs: int) -> float:
-        """How long a student would wait for so many epochs, with the server to themselves."""
-        return epochs * run.epoch_seconds / self.capacity
-
-
-PROCESSOR = Processor()
 
 
 class Plan(NamedTuple):

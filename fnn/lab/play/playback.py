@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fnn.lab.play.pacing import PROCESSOR, Plan, plan
+from fnn.lab.play.pacing import Plan, plan
+from fnn.lab.play.processor import PROCESSOR
 from fnn.lab.runs.history import Snapshots
 from fnn.lab.runs.run import Run
 from fnn.lab.settings import MAX_EPOCHS

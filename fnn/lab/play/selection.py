@@ -7,9 +7,11 @@ import numpy as np
 
 from fnn.core.checks import Floats, Integers
 from fnn.core.network import Node
+from fnn.data.sources import Source
 from fnn.lab.runs.problem import Problem
 from fnn.lab.runs.run import Run
 
+FEW_INPUTS = 4
 MOST_POINTS = 500  # of each split; more would hide the map and slow the browser
 
 
@@ -26,7 +28,7 @@ class Selection:
     def first(cls, run: Run) -> Self:
         axes = run.problem.source.axes
         middles = tuple(axis.middle for axis in axes)
-        return cls(run.first.output_nodes[0], (0, 1)[: len(axes)], middles)
+        return cls(run.first.output_nodes[0], _first_axes(run.problem.source), middles)
 
     def carried_over(self, before: Run, after: Run) -> Self:
         """For a run that starts afresh. On the same data it keeps the axes and the slice."""
@@ -37,12 +39,29 @@ class Selection:
     def on_row(self, problem: Problem, row: int) -> Self:
         return replace(self, position=tuple(problem.inputs[row].tolist()), probing=True, row=row)
 
-    def moved(self, axis: int, value: float) -> Self:
-        position = (*self.position[:axis], value, *self.position[axis + 1 :])
+    def moved(self, axis: int, *values: float) -> Self:
+        position = (*self.position[:axis], *values, *self.position[axis + len(values) :])
         return replace(self, position=position, row=None)
 
     def released(self) -> Self:
         return replace(self, probing=False, row=None)
+
+
+def _first_axes(source: Source) -> tuple[int, ...]:
+    """Of many inputs, the two that say most. Amounts spread the points out, so they come first."""
+    axes = source.axes
+    if len(axes) <= FEW_INPUTS:
+        return (0, 1)[: len(axes)]
+    merits = {
+        node: (
+            axes[node].low < axes[node].middle < axes[node].high,
+            node == column.first_node,
+            share,
+        )
+        for column, share in source.relevance.items()
+        for node in column.nodes
+    }
+    return tuple(sorted(merits, key=merits.__getitem__, reverse=True)[:2])
 
 
 def placed(pair: tuple[int, ...], side: int, choice: int) -> tuple[int, ...]:
@@ -65,11 +84,9 @@ def drawn_rows(problem: Problem, rows: Integers) -> Integers:
 def distance_from_slice(problem: Problem, selection: Selection, rows: Integers) -> Floats:
     """How far each row is from the slice, as a share of the other inputs' ranges."""
     others = [axis for axis in range(len(selection.position)) if axis not in selection.axes]
-    if not others:
+    if not 0 < len(others) < FEW_INPUTS:  # among many inputs, every row is far from any slice
         return np.zeros(len(rows))
     widths = np.array([axis.high - axis.low for axis in problem.source.axes])
     gaps = ((problem.inputs[rows] - selection.position) / widths)[:, others]
     distances: Floats = np.sqrt(np.mean(gaps**2, axis=1))
-    # Among many inputs every row is far from any slice, so the nearest quarter count as on it.
-    nearest = np.quantile(distances, 0.25) if len(others) > 3 else 0.0
-    return np.maximum(distances - nearest, 0)
+    return distances

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fnn.lab.play.pacing import PROCESSOR
+from fnn.lab.play.processor import PROCESSOR
 from fnn.lab.runs.history import Snapshots
 from fnn.lab.runs.run import Run
 

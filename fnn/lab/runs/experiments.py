@@ -1,6 +1,5 @@
 """Many starts: the same settings from many seeds, trained a slice at a time."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
@@ -25,16 +24,8 @@ class Start(NamedTuple):
 
 def quality(run: Run) -> float:
     """How well it did on the test rows, where 1 is perfect."""
-    scores, (guessing_error, _) = run.scores, run.problem.guessing
+    scores, guessing_error = run.scores, run.problem.guessing_error
     return run.problem.task.quality(scores.test_error, scores.test_accuracy, guessing_error)
-
-
-def wilson_interval(successes: int, trials: int) -> tuple[float, float]:
-    """The 95% interval for a share."""
-    z = 1.959964
-    centre = (successes + z * z / 2) / (trials + z * z)
-    reach = z * math.sqrt(successes * (trials - successes) / trials + z * z / 4) / (trials + z * z)
-    return max(centre - reach, 0.0), min(centre + reach, 1.0)
 
 
 @dataclass(frozen=True)

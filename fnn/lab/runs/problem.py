@@ -2,18 +2,24 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.random import RandomState
 
-from fnn.core.checks import Flags, Floats, InputError, Integers, Rows
-from fnn.core.reading import is_right, winners
+from fnn.core.checks import Flags, Floats, InputError, Integers
+from fnn.core.network import Node
+from fnn.core.reading import judge, winners
+from fnn.data.compact import CompactRows
 from fnn.data.dataset import Dataset
 from fnn.data.features import Scaling, expand, feature_names, same_everywhere
 from fnn.data.sources import Recipe, Table
 from fnn.data.tasks import NO_CLASS
+from fnn.lab.runs.baselines import linear_outputs
 from fnn.lab.settings import Settings
+
+Listed = Floats | CompactRows
 
 
 class Problem:
@@ -35,14 +41,15 @@ class Problem:
             if not len(rows):
                 raise InputError(f"That leaves no {name} rows. Use more rows or another share.")
 
-        seen = expand(self.inputs[self.training_rows], self.features)
-        self.scaling = Scaling.fitted(seen) if settings.scale else Scaling.fixed(seen.shape[1])
+        self.scaling = Scaling.fixed(len(self.input_names))
+        if settings.scale:
+            self.scaling = Scaling.fitted(expand(self.inputs[self.training_rows], self.features))
         measured = self.targets[self.training_rows] if self.use == "split" else None
         self.target_scaling = self.task.scaling(measured, settings.output_activation)
         self.output_range = self.task.output_range(measured)
         self.training, self.test = self.examples(self.training_rows), self.examples(self.test_rows)
 
-    def _draw(self, settings: Settings, random: RandomState) -> Rows:
+    def _draw(self, settings: Settings, random: RandomState) -> tuple[Listed, Listed]:
         source = self.source
         if isinstance(source, Recipe):
             inputs, targets = source.draw(random, settings.rows, settings.noise)
@@ -57,19 +64,17 @@ class Problem:
             return np.arange(self.drawn), np.arange(self.drawn)
         order = random.permutation(self.drawn)
         is_table = self.use == "split"
-        strata = self.task.strata(self.targets)[order] if is_table else np.zeros(self.drawn)
+        strata = self.task.strata(self.targets[:])[order] if is_table else np.zeros(self.drawn)
         for_training = np.zeros(self.drawn, bool)
-        for stratum in np.unique(
-            strata
-        ):  # each class of a table keeps its share, and is trained on
+        for stratum in np.unique(strata):  # each class keeps its share, and is trained on
             members = np.flatnonzero(strata == stratum)
             for_training[members[: max(is_table, int(share * len(members) + 0.5))]] = True
         return order[for_training], order[~for_training]
 
     def _add(self, points: tuple[tuple[float, float, int], ...]) -> Integers:
         labels = np.array([label for _, _, label in points])
-        self.inputs = np.vstack([self.inputs, [point[:2] for point in points]])
-        self.targets = np.vstack([self.targets, self.task.drawn_targets(labels)])
+        self.inputs = np.vstack([self.inputs[:], [point[:2] for point in points]])
+        self.targets = np.vstack([self.targets[:], self.task.drawn_targets(labels)])
         return np.arange(self.drawn, len(self.inputs))
 
     def encode(self, raw: Floats) -> Floats:
@@ -81,6 +86,14 @@ class Problem:
             self.encode(self.inputs[rows]), self.target_scaling.apply(self.targets[rows])
         )
 
+    def in_own_units(self, node: Node, sizes: Sequence[int], activation: Any) -> Any:
+        """What an input node's activation stands for, or that of an output which is a number."""
+        layer, index = node
+        if layer and (layer < len(sizes) - 1 or self.task.classes):
+            return activation
+        centre, spread = self.target_scaling if layer else self.scaling
+        return activation * spread[index] + centre[index]
+
     @property
     def half_on(self) -> float:
         """The output's activation that is as much on as off."""
@@ -89,12 +102,15 @@ class Problem:
     def are_right(self, outputs: Floats, rows: Integers) -> Flags:
         """Which of `rows` these outputs, in their own units, get right. Accuracy counts these."""
         targets = self.targets[rows]
-        return np.array([is_right(outputs, row, targets, row, 0.5) for row in range(len(rows))])
+        right = np.empty(len(rows), bool)
+        judge(np.array(outputs, order="C"), targets, right)
+        return right
 
     @cached_property
     def classes(self) -> Integers:
         """The output that should be on in each row, or NO_CLASS."""
-        return np.where(self.targets.max(axis=1) > 0.5, winners(self.targets), NO_CLASS)
+        targets = self.targets[:]
+        return np.where(targets.max(axis=1) > 0.5, winners(targets), NO_CLASS)
 
     def row_number(self, row: int) -> int:
         """What a student calls a row: its place in their own table, counted from 1."""
@@ -134,16 +150,38 @@ class Problem:
             points[:, :, axis] = np.linspace(*self.map_range(axis), size)[::-1, np.newaxis]
         return points.reshape(size * size, -1)
 
+    @property
+    def guessed_outputs(self) -> Floats:
+        """The training rows' usual answer, for each test row, in their own units."""
+        targets = self.targets[self.training_rows]
+        usual = targets.mean(axis=0)
+        if self.task.classes:
+            labels = self.classes[self.training_rows]
+            usual = targets[np.argmax(labels == np.bincount(labels + 1).argmax() - 1)]
+        return np.broadcast_to(usual, (len(self.test), len(usual)))
+
     @cached_property
-    def guessing(self) -> tuple[float, float]:
-        """The test error and accuracy of always giving the training rows' usual answer."""
-        error = np.mean((self.test.targets - self.training.targets.mean(axis=0)) ** 2)
-        usual = np.bincount(self.classes[self.training_rows] + 1).argmax() - 1
-        return float(error), float(np.mean(self.classes[self.test_rows] == usual))
+    def guessing_error(self) -> float:
+        """The test error of always giving the training rows' mean."""
+        return float(np.mean((self.test.targets - self.training.targets.mean(axis=0)) ** 2))
+
+    @cached_property
+    def linear_outputs(self) -> Floats:
+        """What a linear model answers for the test rows, in their own units."""
+        targets, classify = self.targets[self.training_rows], bool(self.task.classes)
+        return linear_outputs(self.training.inputs, targets, self.test.inputs, classify)
+
+    @cached_property
+    def seen_range(self) -> Floats:
+        """[lowest or highest, input] over the training rows."""
+        seen = (self.inputs[self.training_rows, axis] for axis in range(self.inputs.shape[1]))
+        return np.array([(values.min(), values.max()) for values in seen]).T
 
     @cached_property
     def repeated_in_test(self) -> int:
         """How many test rows have an exact twin among the training rows."""
-        cells = pd.DataFrame(np.hstack([self.inputs, self.targets]))
-        marks = pd.util.hash_pandas_object(cells, index=False).to_numpy()
+        marks = np.zeros(len(self.inputs), np.uint64)
+        for rows in (self.inputs, self.targets):
+            for place in range(rows.shape[1]):
+                marks = marks * np.uint64(1_000_003) + pd.util.hash_array(rows[:, place])
         return int(np.isin(marks[self.test_rows], marks[self.training_rows]).sum())

@@ -143,6 +143,10 @@ class Run:
             raise InputError(f"Each row of inputs needs {len(self.problem.source.axes)} numbers.")
         return self.problem.target_scaling.undo(self.network.predict(self.problem.encode(raw)))
 
+    @cached_property
+    def test_outputs(self) -> Floats:
+        return self.problem.target_scaling.undo(self.network.predict(self.problem.test.inputs))
+
     @property
     def epoch_seconds(self) -> float:
         """What an epoch takes of this machine's processor, as last measured."""

@@ -24,9 +24,20 @@ FOR_TABLES = {
 }
 
 
+def penalty_for(table: Table) -> float:
+    """An L2 penalty that keeps a table with few rows for each input node from being overfitted."""
+    rows, nodes = table.inputs.shape
+    wanted = min(0.1 * nodes / rows, 0.01) if table.task.classes else 0.4 * nodes / rows
+    if nodes <= 4 or wanted < 0.001:
+        return 0.0
+    return min((0.001, 0.003, 0.01, 0.03, 0.1), key=lambda stop: max(stop / wanted, wanted / stop))
+
+
 def lesson_defaults(setup: Setup) -> Settings:
     table = setup.get("dataset")
-    usual = FOR_TABLES if isinstance(table, Table) and table.use == "split" else {}
+    usual = {}
+    if isinstance(table, Table) and table.use == "split":
+        usual = FOR_TABLES | {"l2": penalty_for(table)}
     settings = settings_of(Settings(), {**usual, **setup})
     if "speed" in setup:
         return settings

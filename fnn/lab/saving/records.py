@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 
 from fnn.core.checks import Floats, InputError, finite_array
+from fnn.data.columns import Column, columns_for, node_names
+from fnn.data.compact import CompactRows
 from fnn.data.sources import Table
 from fnn.data.tables import MAX_ROWS
 from fnn.data.tasks import Classification, Regression
@@ -68,22 +70,28 @@ def table_record(table: Table) -> TableRecord:
         classify=isinstance(task, Classification),
         off_name=task.off_name if isinstance(task, Classification) else "none",
         uploaded=table.uploaded,
-        rows=_pack(np.column_stack([numbers, table.inputs, table.targets])),
+        rows=_pack(np.column_stack([numbers, table.inputs[:], table.targets[:]])),
+        columns={column.name: column.values for column in table.columns},
+        target=table.target_name,
     )
 
 
 def table_from(record: TableRecord, fingerprint: str) -> Table:
     outputs = record.outputs
     cells = _unpack(record.rows, "rows", 1 + len(record.inputs) + len(outputs), MAX_ROWS)
+    columns = columns_for(record.columns)
+    if node_names(columns) != record.inputs:  # version 1 kept only the nodes
+        columns = tuple(Column(name, (), node) for node, name in enumerate(record.inputs))
     table = Table(
         record.name,
-        record.inputs,
+        columns,
         Classification(outputs, record.off_name) if record.classify else Regression(outputs),
-        cells[:, 1 : -len(outputs)].copy(),
-        cells[:, -len(outputs) :].copy(),
+        CompactRows(cells.T[1 : -len(outputs)]),
+        CompactRows(cells.T[-len(outputs) :]),
         record.use,
         record.uploaded,
         cells[:, 0].clip(1, 1e9).astype(np.int64),
+        record.target or ("class" if record.classify else outputs[0]),
     )
     if table.fingerprint != fingerprint:
         raise InputError("Its rows have been altered.")

@@ -35,6 +35,8 @@ class TableRecord(Struct, frozen=True):
     off_name: str
     uploaded: bool
     rows: bytes  # packed: a row number, the inputs and the targets
+    columns: dict[str, tuple[str, ...]] = {}  # behind the inputs, each with its values if text
+    target: str = ""
 
 
 class Results(Struct, frozen=True):

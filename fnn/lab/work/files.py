@@ -28,6 +28,7 @@ from fnn.lab.saving.schema import (
     WorkFile,
     parsed,
 )
+from fnn.lab.work import room
 from fnn.lab.work.merging import add_extras
 from fnn.lab.work.work import Work, runs_in, tables_needed
 
@@ -181,6 +182,7 @@ class Saved:
         work.replace(where, self.as_step())
         for page, record in self.pages.items():
             add_extras(work, page, record)
+        room.note(work, work.tables.values())
 
     @property
     def summary(self) -> str:

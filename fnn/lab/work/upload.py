@@ -1,22 +1,35 @@
-"""The table that a student is looking at, and the server's room for such tables."""
+"""The file that a student is looking at, how it is read, and the columns chosen from it."""
 
-import gc
 import threading
-from contextlib import nullcontext
-from dataclasses import dataclass, replace
-from typing import Any
-from weakref import WeakKeyDictionary
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, Self
+
+import pandas as pd
 
 from fnn.core.checks import InputError
 from fnn.data import tables
 from fnn.data.sources import Table, from_frame
 from fnn.data.tables import Choice, Layout, Reading, TableError
 
-LARGE_FILE_BYTES, LARGE_TABLE_CELLS = 300_000, 100_000
-SERVER_CELLS = 10_000_000  # in all large uploads together: about 300 MB
+LARGE_FILE_BYTES, LARGE_TABLE_CELLS = 300_000, 1_500_000
+_LARGE_READ = threading.Lock()
+_INDEPENDENT = ("leave_out", "decimal", "numbers", "missing", "merge_labels")
 
-_LARGE_READ = threading.Lock()  # reading takes many times a file's size in memory
-_CELLS_HELD: WeakKeyDictionary["Upload", int] = WeakKeyDictionary()
+
+def in_turn(content: bytes) -> AbstractContextManager[object]:
+    """Reading takes many times a file's size in memory, so large ones are read one at a time."""
+    return _LARGE_READ if len(content) > LARGE_FILE_BYTES else nullcontext()
+
+
+def packed(frame: pd.DataFrame) -> pd.DataFrame:
+    """A file can have very many cells only if they repeat."""
+    return frame.astype("category") if frame.size > LARGE_TABLE_CELLS else frame
+
+
+def unpacked(frame: pd.DataFrame) -> pd.DataFrame:
+    coded = {name: dtype for name, dtype in frame.dtypes.items() if dtype == "category"}
+    return frame.astype({name: dtype.categories.dtype for name, dtype in coded.items()})
 
 
 @dataclass(eq=False)
@@ -24,44 +37,65 @@ class Upload:
     """Its table replaces the run's only once it can be trained on."""
 
     name: str
-    content: bytes
+    content: bytes  # none for a lesson's own table, or one that came back with saved work
     uploaded: bool
-    layout: Layout
+    layout: Layout = field(default_factory=Layout)  # what the student has overruled
     reading: Reading | None = None
     choice: Choice | None = None
     table: Table | None = None
     refusal: str = ""
+    sheets: tuple[str, ...] = ()
+    unhelpful: dict[str, str] = field(default_factory=dict)  # why a column is not suggested
+    is_chosen: bool = False  # the student chose the columns
+
+    @classmethod
+    def of_table(cls, table: Table) -> Self:
+        """In the place of a file that is gone. It has only the columns that were chosen."""
+        reading = Reading(packed(table.frame()), Layout(), [], [], [])
+        return cls(table.name, b"", table.uploaded, Layout(), reading, table.choice, table)
 
     def read(self, **overrides: Any) -> None:
-        self.layout = replace(self.layout, **overrides)
-        self.reading = self.choice = self.table = None
-        with _LARGE_READ if len(self.content) > LARGE_FILE_BYTES else nullcontext():
+        """Guesses that rested on the old ones are made afresh."""
+        names = [each.name for each in fields(Layout)]
+        later = names[max(map(names.index, overrides), default=0) :]
+        later = later if overrides and not overrides.keys() & _INDEPENDENT else []
+        self.layout = replace(self.layout, **dict.fromkeys(later) | overrides)
+        before, self.reading, self.choice, self.table = self.choice, None, None, None
+        with in_turn(self.content):
             try:
                 reading = tables.understand(self.content, self.name, self.layout)
-                self._take_room(reading.frame.size)
             except TableError as error:
-                self.refusal = str(error)
-            else:
-                self.reading = reading
-                self.choose(tables.suggest(reading.frame))
+                self.refusal, self.sheets = str(error), error.sheets
+                return
+            frame, self.sheets = reading.frame, tuple(reading.sheets)
+            self.reading = replace(reading, frame=packed(frame))
+            self.unhelpful = tables.unhelpful(frame)
+            if not (self.is_chosen and before and {*before.inputs, before.target} <= {*frame}):
+                before = tables.suggest(frame, unused=self.unhelpful)
+            self._make_table(frame, before)
 
-    def _take_room(self, cells: int) -> None:
-        _CELLS_HELD.pop(self, None)
-        if cells <= LARGE_TABLE_CELLS:
-            return
-        if sum(_CELLS_HELD.copy().values()) + cells > SERVER_CELLS:
-            gc.collect()  # tabs that have closed may still be counted
-        if sum(_CELLS_HELD.copy().values()) + cells > SERVER_CELLS:
-            raise TableError(
-                "The server has no room for another large table just now. Try again in a few "
-                f"minutes, or keep to {LARGE_TABLE_CELLS:,} cells (rows × columns)."
-            )
-        _CELLS_HELD[self] = cells
-
-    def choose(self, choice: Choice) -> None:
+    def choose(self, choice: Choice | str) -> None:
+        """Some columns; or a target, with the columns that are suggested for it."""
         assert self.reading
+        with in_turn(self.content):
+            frame, self.is_chosen = unpacked(self.reading.frame), True
+            self._make_table(
+                frame, tables.suggest(frame, choice) if isinstance(choice, str) else choice
+            )
+
+    def _make_table(self, frame: pd.DataFrame, choice: Choice) -> None:
         self.choice, self.table, self.refusal = choice, None, ""
         try:
-            self.table = from_frame(self.name, self.reading.frame, choice, uploaded=self.uploaded)
+            self.table = from_frame(self.name, frame, choice, uploaded=self.uploaded)
         except InputError as error:
             self.refusal = str(error)
+
+    def showing(self, table: Table) -> Self | None:
+        """This file with the choice of columns that gives `table`, if there is one."""
+        if self.table == table:
+            return self
+        if not self.reading or self.name != table.name:
+            return None
+        other = replace(self)
+        other.choose(table.choice)
+        return replace(other, table=table) if other.table == table else None

@@ -10,9 +10,11 @@ from fnn.core.checks import InputError
 from fnn.data.sources import Table
 from fnn.lab.exercises.kinds import Exercise
 from fnn.lab.runs.run import Run
+from fnn.lab.runs.setups import penalty_for
 from fnn.lab.saving import records
 from fnn.lab.saving.records import MissingTableError, run_from, run_record
 from fnn.lab.saving.schema import LONGEST_ANSWER, Answer, PageRecord, RunRecord, UndoStep
+from fnn.lab.work import room
 from fnn.lab.work.page_work import PageWork, describe
 from fnn.lab.work.undo import HISTORY_ROWS, UndoSteps, next_time
 
@@ -94,6 +96,16 @@ class Work:
                 cells += self.tables[fingerprint].inputs.size
                 used |= {fingerprint} if cells <= UNDO_CELLS else set()
         self.tables = {name: table for name, table in self.tables.items() if name in used}
+        room.note(self, self.tables.values())
+
+    def train_on(self, page: str, table: Table) -> None:
+        """With the penalty that suits it, unless another has been chosen."""
+        room.check(self, [table])
+        before = self.pages[page].run.settings
+        is_usual = isinstance(old := before.dataset, Table) and before.l2 == penalty_for(old)
+        self.pages[page].change(dataset=table, l2=penalty_for(table) if is_usual else before.l2)
+        self.tables[table.fingerprint] = table
+        self.forget_unused_tables()
 
     # Answers
 

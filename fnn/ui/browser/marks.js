@@ -37,9 +37,12 @@ function nodeParts(group) {
     const { outline, images } = clippedImages(layer);
     set(outline, { d });
     const face = add(layer, "path", { d, class: "fnn-face", fill: "transparent" });
-    const number = add(layer, "text", { x: box.x + box.width / 2, y: box.y + box.height / 2, class: "fnn-number" });
-    number.style.fontSize = `${Math.min(15, box.width / 2.6)}px`;
-    return { images, box, face, number };
+    const lines = [1, 0.75].map((size) => {
+      const line = add(layer, "text", { x: box.x + box.width / 2, y: box.y + box.height / 2, class: "fnn-number" });
+      line.style.fontSize = `${size * Math.min(15, box.width / 2.6)}px`;
+      return line;
+    });
+    return { images, box, face, lines };
   });
 }
 
@@ -116,11 +119,13 @@ export const PAINTERS = {
   },
 
   faces(element, { words, items, styles }, { at, palettes }) {
-    const { face, number } = nodeParts(element);
+    const { face, lines } = nodeParts(element);
     const text = words[Math.floor(at / items)][at % items];
     const [fill, ink] = text ? palettes.colours[styles[at]] : ["transparent", "none"];
     set(face, { fill });
-    write(set(number, { fill: ink }), text);
+    const [first, second = ""] = text.split("\n");
+    write(set(lines[0], { fill: ink, dy: second ? "-0.4em" : 0 }), first);
+    write(set(lines[1], { fill: ink, dy: "0.8em" }), second);
   },
 
   links(element, { styles, weights }, { at, palettes }) {

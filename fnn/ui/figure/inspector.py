@@ -6,16 +6,18 @@ from dataclasses import replace
 from functools import partial
 from html import escape
 
+import numpy as np
 import streamlit as st
 
-from fnn.lab.play.selection import placed
+from fnn.data.columns import Column
+from fnn.lab.play.selection import FEW_INPUTS, placed
 from fnn.lab.runs.names import node_names
 from fnn.lab.work.page_work import PageWork
 from fnn.ui.figure import clicks, controls
 from fnn.ui.parts import part
 from fnn.ui.session import memory
 from fnn.ui.widgets import button, mirror, select
-from fnn.views import results
+from fnn.views import results, verdict
 from fnn.views.data_points import describe_row, shown_rows
 from fnn.views.live.hidden_space import has_borders
 from fnn.views.palette import marker
@@ -77,7 +79,10 @@ def _legend(work: PageWork, shows_hidden_space: bool) -> None:
         shown = len(shown_rows(run))
         entries += ["Dark rim: test"] * run.settings.show_test
         entries += [f"A sample of {shown:,} of {rows:,} rows"] * (shown < rows)
-        entries += ["Input nodes hold scaled values"] * run.settings.scale
+        is_scaled = run.settings.scale and work.selection.probing
+        entries += ["Small numbers on nodes: the scaled values"] * is_scaled
+        if len(work.selection.position) - 2 >= FEW_INPUTS:
+            entries.append("Colours hold the other inputs fixed; the points do not")
     if shows_hidden_space:
         entries.append("Grey: a grid over the inputs, bent and squashed by these nodes")
         entries += ["Thick line: an output's border"] * has_borders(run)
@@ -86,36 +91,55 @@ def _legend(work: PageWork, shows_hidden_space: bool) -> None:
 
 
 def _sliders(work: PageWork) -> None:
-    selection, axes = work.selection, work.run.problem.source.axes
-    movable = [axis for axis in range(len(axes)) if selection.probing or axis not in selection.axes]
+    selection, source = work.selection, work.run.problem.source
+    movable = {
+        column.first_node: column
+        for column in source.columns
+        if selection.probing or not set(column.nodes) & set(selection.axes)
+    }
     if len(movable) > MOST_SLIDERS:
-        words = {axis: axes[axis].name for axis in movable}
+        words = {node: column.name for node, column in movable.items()}
         help = "There are too many inputs for a slider each."
-        movable = [memory().moving_input if memory().moving_input in words else movable[0]]
-        select("Input to move", words, movable[0], partial(setattr, memory(), "moving_input"), help)
-
-    def move(axis: int, value: float) -> None:
-        work.select(work.selection.moved(axis, value))
-
-    help = (
-        "Moves the ring."
-        if selection.probing
-        else "The map is a slice at this value. Points blur as they get further from it."
-    )
+        node = memory().moving_input if memory().moving_input in words else next(iter(words))
+        select("Input to move", words, node, partial(setattr, memory(), "moving_input"), help)
+        movable = {node: movable[node]}
     with st.container(key="sliders", horizontal=True, gap="small"):
-        for axis in movable:
-            name, low, high, _ = axes[axis]
-            value = min(max(selection.position[axis], low), high)
-            power = round(math.log10((high - low) / 100))
-            st.slider(
-                escape_markdown(name),
-                low,
-                high,
-                step=10.0**power,
-                format=f"%.{min(max(-power, 0), 20)}f",
-                help=help,
-                **mirror(f"input-{axis}", value, partial(move, axis), offer=axes[axis]),
-            )
+        for column in movable.values():
+            _slider(work, column)
+    if selection.probing and work.run.problem.use == "split":
+        with st.container(key="at-rest-ring"):
+            part("ring-answer", partial(_answer_at_ring, work), lambda: work.run)
+
+
+def _answer_at_ring(work: PageWork) -> None:
+    st.markdown(f"At the ring: {verdict.answer(work.run, np.array(work.selection.position))}")
+
+
+def _slider(work: PageWork, column: Column) -> None:
+    selection, node = work.selection, column.first_node
+    help = "Moves the ring." if selection.probing else "The map is a slice at this value."
+
+    def move(*values: float) -> None:
+        work.select(work.selection.moved(node, *values))
+
+    def choose(label: str) -> None:
+        move(*(float(value == label) for value in column.values))
+
+    if column.values:
+        chosen, words = column.read(np.array(selection.position)), {v: v for v in column.values}
+        select(escape_markdown(column.name), words, chosen, choose, help, name=f"input-{node}")
+        return
+    name, low, high, _ = axis = work.run.problem.source.axes[node]
+    power = round(math.log10((high - low) / 100))
+    st.slider(
+        escape_markdown(name),
+        low,
+        high,
+        step=10.0**power,
+        format=f"%.{min(max(-power, 0), 20)}f",
+        help=help,
+        **mirror(f"input-{node}", min(max(selection.position[node], low), high), move, offer=axis),
+    )
 
 
 def _two_of(work: PageWork, field: str, labels: tuple[str, str], words: Mapping[int, str]) -> None:

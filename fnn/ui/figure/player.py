@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 
 import streamlit as st
 
-from fnn.lab.play.pacing import PROCESSOR
 from fnn.lab.play.playback import Reel
+from fnn.lab.play.processor import PROCESSOR
 from fnn.lab.play.timeline import timeline
 from fnn.lab.runs.cost import Stopwatch
 from fnn.lab.work.page_work import PageWork

@@ -1,24 +1,25 @@
 """What any run can show on request: its arithmetic, its numbers, and things to take away."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any
 from urllib.parse import urlencode
 
 import numpy as np
 import streamlit as st
 
 from fnn.core.checks import InputError
-from fnn.data.spelling import error_text, percent
+from fnn.data.spelling import amount
+from fnn.lab.play.processor import PROCESSOR
 from fnn.lab.runs import exports, links
 from fnn.lab.runs.names import node_names
 from fnn.lab.runs.run import Run
+from fnn.lab.runs.script import script
 from fnn.lab.runs.worked_step import worked_row, worked_step
 from fnn.lab.work.page_work import PageWork
 from fnn.ui import course
+from fnn.ui.panels.scores import test_results
 from fnn.ui.parts import part
 from fnn.ui.session import page
-from fnn.ui.widgets import chart
 from fnn.views import results, walk
 from fnn.views.data_points import describe_row, shown_rows
 from fnn.views.readout import description
@@ -31,7 +32,7 @@ LONGEST_LINK = 6000  # web servers refuse addresses not much longer
 def closer_look(work: PageWork) -> None:
     panels = {
         "Worked step": _worked_step,
-        "Test results": _test_results,
+        "Test results": lambda work: test_results(work.run),
         "Numbers": _numbers,
         "Share and download": take_away,
     }
@@ -53,8 +54,12 @@ def _worked_step(work: PageWork) -> None:
     if selection.probing and selection.row is None:
         inputs = run.problem.encode(np.array([selection.position]))[0]
         signals, stimulus = worked_row(run, inputs, step.rows[0].targets).signals, "the ring"
+    scaled_value = float(signals.activation[selection.node])
+    own = run.problem.in_own_units(selection.node, run.first.sizes, scaled_value)
     st.markdown(
-        f"**The node on the map**, for {stimulus}:\n\n{words.equation(selection.node, signals)}"
+        f"**The node on the map**, for {stimulus}"
+        + f", stands for **{amount(own)}** in the data's own units" * bool(own != scaled_value)
+        + f":\n\n{words.equation(selection.node, signals)}"
     )
     inputs_text, target = describe_row(run.problem, row)
     scaled = " The sums use the scaled values that the network is fed." * run.settings.scale
@@ -66,50 +71,6 @@ def _worked_step(work: PageWork) -> None:
     phases = walk.phases(step, words, 0)
     for phase, tab in zip(phases, st.tabs([phase.title for phase in phases]), strict=True):
         tab.markdown(phase.text)
-
-
-def _test_results(work: PageWork) -> None:
-    test_results(work.run)
-
-
-def _confusion(run: Run) -> None:
-    guessed, got = map(percent, (run.problem.guessing[1], run.scores.test_accuracy))
-    st.markdown(
-        f"Always guessing the commonest class would get **{guessed}** of these rows right; "
-        f"the network gets **{got}**.\n\n{results.confusion(run)}"
-    )
-
-
-def _predicted_against_actual(run: Run) -> None:
-    problem, (error, _) = run.problem, run.problem.guessing
-    guessed, got = (
-        problem.task.score_text(each, 0, problem.target_scaling)
-        for each in (error, run.scores.test_error)
-    )
-    st.markdown(
-        f"Always guessing the mean would typically miss these rows by **{guessed}** (an error of "
-        f"{error_text(error)}); the network misses by **{got}**. A typical miss is the root of "
-        "the mean squared difference, in the target's own units."
-    )
-    chart(results.predicted_against_actual(run), "Predicted against actual test values", 320)
-
-
-_RESULTS = {"confusion": _confusion, "predicted_against_actual": _predicted_against_actual}
-
-
-def test_results(run: Run) -> None:
-    problem = run.problem
-    if problem.has_test_rows:
-        training, test = len(problem.training), len(problem.test)
-        st.markdown(f"{training:,} rows train the network, and {test:,} test it.")
-    else:
-        st.markdown("No rows are held back to test it, so these are its training rows.")
-    _RESULTS[problem.task.results_view](run)
-    if problem.use == "split" and problem.repeated_in_test:
-        st.warning(
-            f"{problem.repeated_in_test:,} test rows have an exact twin among the training rows, "
-            "so the test score may flatter the network."
-        )
 
 
 def _numbers(work: PageWork) -> None:
@@ -132,6 +93,10 @@ def _share_link(work: PageWork) -> str:
     return link
 
 
+def _made(make: Callable[[Run], Iterator[bytes]], run: Run) -> bytes:
+    return PROCESSOR.gathered(make(run))
+
+
 def take_away(work: PageWork) -> None:
     run = work.run
     try:
@@ -142,16 +107,20 @@ def take_away(work: PageWork) -> None:
         st.markdown("This link opens the run at this epoch, with your edits:")
         st.code(link, language=None, wrap_lines=True)
 
-    files: list[tuple[str, str, Callable[[Run], Any]]] = [
+    files: list[tuple[str, str, Callable[[Run], Iterator[bytes]]]] = [
         ("History table", "history.csv", exports.history_table),
         ("Predictions table", "predictions.csv", exports.predictions_table),
         ("Weights table", "weights.csv", exports.weights_table),
-        ("NumPy script", "network.py", exports.script),
+        ("NumPy script", "network.py", lambda run: iter([script(run).encode()])),
     ]
     with st.container(horizontal=True, gap="xsmall"):
         for label, name, make in files:
             st.download_button(
-                label, partial(make, run), name, on_click="ignore", icon=":material/download:"
+                label,
+                partial(_made, make, run),
+                name,
+                on_click="ignore",
+                icon=":material/download:",
             )
         player = page().player
         for name in player.views if player else ():  # the script saves each

@@ -9,9 +9,10 @@ from msgspec import Struct
 
 from fnn.core.checks import InputError, check_choice, check_whole
 from fnn.data.spelling import error_text
-from fnn.lab.play.pacing import PLAY_SHARE, PROCESSOR
 from fnn.lab.play.playback import timestamp
-from fnn.lab.runs.experiments import MAX_STARTS, MAX_VARIANTS, Experiment, Start, wilson_interval
+from fnn.lab.play.processor import PROCESSOR
+from fnn.lab.runs.evidence import share_of
+from fnn.lab.runs.experiments import MAX_STARTS, MAX_VARIANTS, Experiment, Start
 from fnn.lab.runs.run import Run
 from fnn.lab.settings import MAX_EPOCHS, Settings, spell, value_label
 from fnn.lab.work.page_work import PageWork
@@ -28,7 +29,6 @@ VARIABLE = {
     "learning_rate": "Learning rate",
     "activation": "Hidden activation",
 }
-TURN_SECONDS = 1.0  # a slice of work, and the rest after it
 
 
 class Tick(Struct, rename="camel"):
@@ -142,10 +142,9 @@ def _panel(work: PageWork, starts: int, vary: str) -> None:
 
 def _progress(work: PageWork) -> None:
     """Each rerun trains for a slice of time, and then rests so as to stay within a fair share."""
-    share = PROCESSOR.allowance(id(work), demand=1, seconds=2 * TURN_SECONDS)
-    working = TURN_SECONDS * share / PROCESSOR.capacity
+    seconds, pause = PROCESSOR.turn(id(work))
     with PROCESSOR.busy():
-        work.advance_experiment(TURN_SECONDS * share)
+        work.advance_experiment(seconds)
     experiment = work.experiment
     if not (experiment and experiment.is_running):
         st.rerun()
@@ -156,8 +155,6 @@ def _progress(work: PageWork) -> None:
     done = len(experiment.starts)
     st.progress(done / experiment.size, f"{done:,} of {experiment.size:,} starts trained")
     button("Cancel", None, "Stops, and shows the starts that have finished.", cancel)
-    # Alone there is nobody to rest for.
-    pause = 0 if working >= PLAY_SHARE * TURN_SECONDS * 0.99 else TURN_SECONDS - working
     scripts.send("tick", Tick(pause, timestamp()), tick=lambda: None)
 
 
@@ -178,7 +175,7 @@ def _results(work: PageWork, experiment: Experiment, bar: float) -> None:
     for variant, settings in enumerate(experiment.variants):
         if starts := experiment.of_variant(variant):
             successes, count = sum(start.quality >= bar for start in starts), len(starts)
-            low, high = wilson_interval(successes, count)
+            _, low, high = share_of(successes, count)
             with st.container(border=True):
                 st.markdown(
                     f"{VARIABLE[name]}: {spell(name, getattr(settings, name))}. "

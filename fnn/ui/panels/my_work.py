@@ -7,7 +7,9 @@ import streamlit as st
 from fnn.core.checks import InputError
 from fnn.data.sources import Table
 from fnn.lab.saving.schema import LONGEST_NAME
+from fnn.lab.work import room
 from fnn.lab.work.files import MAX_FILE_BYTES, Saved, from_file
+from fnn.lab.work.upload import in_turn
 from fnn.lab.work.work import Work
 from fnn.ui import course, server
 from fnn.ui.panels.uploader import uploader
@@ -100,7 +102,9 @@ def _open(work: Work) -> None:
     def read() -> None:
         file = st.session_state["saved-file"]
         try:
-            memory().offered = from_file(file.getvalue()) if file else None
+            with in_turn(content := file.getvalue() if file else b""):
+                memory().offered = saved = from_file(content) if file else None
+            room.check(work, saved.tables.values() if saved else ())
         except InputError as error:
             memory().offered = str(error)
 

@@ -6,9 +6,15 @@ import streamlit as st
 
 from fnn.ui import course
 
+TABLE_SUFFIXES = ("csv", "tsv", "txt", "data", "xlsx", "xls", "ods")
+
 
 def uploader(
-    label: str, suffixes: Sequence[str], key: str, on_change: Callable[[], None], most_bytes: int
+    label: str,
+    suffixes: Sequence[str],
+    key: str,
+    on_change: Callable[[], None] | None,
+    most_bytes: int,
 ) -> None:
     if st.context.is_embedded:  # a browser keeps the cookie that uploads need from such a frame
         st.markdown("Files cannot be uploaded inside another site's page.")

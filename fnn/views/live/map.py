@@ -15,7 +15,7 @@ from fnn.views.charts import Scale, over
 from fnn.views.data_points import point_looks, points_layer, shown_rows
 from fnn.views.marks import Columns, Mark, Pictures, Texts
 from fnn.views.scene import Scene
-from fnn.views.text import shorten
+from fnn.views.text import shorten_apart
 from fnn.views.view import ChartView
 
 PIXELS_AT_REST, KEY_WIDTH = 96, 96
@@ -66,11 +66,10 @@ def layers() -> list[alt.Chart]:
 
 def scales(scene: Scene) -> tuple[Scale, Scale]:
     problem = scene.run.problem
+    axes = scene.selection.axes
+    names = shorten_apart([problem.source.axes[axis].name for axis in axes], 40)
     x, y, *_ = (
-        *(
-            Scale(shorten(problem.source.axes[axis].name, 40), *problem.map_range(axis))
-            for axis in scene.selection.axes
-        ),
+        *(Scale(name, *problem.map_range(axis)) for name, axis in zip(names, axes, strict=True)),
         Scale(None, 0, 1),  # a single input has the x axis to itself
     )
     return x, y
@@ -102,10 +101,7 @@ def _key(scene: Scene, node: Node) -> list[str]:
     """What blue, grey and orange stand for."""
     problem, (low, high) = scene.run.problem, scene.node_ranges[node]
     values = np.array([low, (low + high) / 2, high])
-    if node[0] == 0:
-        values = values * problem.scaling.spread[node[1]] + problem.scaling.centre[node[1]]
-    elif node in scene.run.first.output_nodes and not problem.task.classes:
-        values = problem.target_scaling.undo(values)
+    values = problem.in_own_units(node, scene.run.first.sizes, values)
     return [amount(float(f"{value:.3g}")) for value in values]
 
 
@@ -121,7 +117,8 @@ def marks(scene: Scene) -> list[Mark]:
     found += [Pictures("map", shades, on_hover=ids(nodes)) for nodes, shades in scene.minimaps]
     if scene.playing:
         return found
-    names = {node: shorten(name, 28) for node, name in node_names(scene.run).items()}
+    every_name, nodes = node_names(scene.run), list(dict.fromkeys([*scene.shown_nodes, selected]))
+    names = dict(zip(nodes, shorten_apart([every_name[node] for node in nodes], 28), strict=True))
     heading, key = names[selected], _key(scene, selected)
     if _shows_winner(scene):
         heading, key = "Winning class", [""] * 3
