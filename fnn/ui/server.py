@@ -29,6 +29,12 @@ def _return_freed_memory() -> None:
         ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 1 << 20)
 
 
+def give_back_memory() -> None:
+    """After a job that made and freed very many small things."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
+
+
 def _collect_less() -> None:
     """The libraries' million objects never die, and each pass over them stalls every student."""
     gc.collect()
@@ -44,10 +50,12 @@ def warm_up() -> tuple[Future[object], Future[object]]:
         time.sleep(PAUSE_SECONDS)
         worked_step(Run.begin(Settings()).at(1), [0])
         _collect_less()
+        give_back_memory()
 
     _return_freed_memory()
     streamlit_internals.keep_uploads_in_memory(2 * MAX_FILE_BYTES)
     streamlit_internals.watch_files_cheaply()
+    streamlit_internals.keep_downloads_until_fetched()
     streamlit_internals.ignore_pages_left()
     thread = ThreadPoolExecutor(1)
     return thread.submit(lambda: Run.begin(Settings()).predict([[0, 0]])), thread.submit(train)

@@ -7,6 +7,7 @@ import logging
 import re
 import sysconfig
 import threading
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -20,12 +21,14 @@ import streamlit as st
 from starlette.formparsers import MultiPartParser
 from streamlit.proto.ClientState_pb2 import ClientState
 from streamlit.runtime.app_session import AppSession
+from streamlit.runtime.media_file_manager import MediaFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.watcher import local_sources_watcher, polling_path_watcher
 from streamlit.watcher.folder_black_list import FolderBlackList
 from watchdog.observers.api import BaseObserver
 
 Result = TypeVar("Result")
+DOWNLOAD_SECONDS, SMALL_DOWNLOAD_BYTES, LARGE_DOWNLOADS_BYTES = 30, 1_000_000, 50_000_000
 _UNWATCHED = threading.Lock()  # outside a session, all threads share one session state
 
 
@@ -60,6 +63,24 @@ def app_address(addresses: list[str]) -> str:
 
 def keep_uploads_in_memory(most_bytes: int) -> None:
     MultiPartParser.spool_max_size = most_bytes  # or one of over 1 MB goes to a temporary file
+
+
+def keep_downloads_until_fetched() -> None:
+    """A download is deleted after any two reruns, which in a class come before it is fetched."""
+    unused = MediaFileManager._get_inactive_file_ids
+    first_seen: WeakKeyDictionary[object, float] = WeakKeyDictionary()
+
+    def unused_and_old(manager: MediaFileManager) -> set[str]:
+        names, now, room = unused(manager), time.monotonic(), LARGE_DOWNLOADS_BYTES
+        ages = {n: now - first_seen.setdefault(manager._file_metadata[n], now) for n in names}
+        for name in sorted(names, key=ages.__getitem__):
+            file = manager.read_file(name)
+            size = file.content_size if file and file.content_size > SMALL_DOWNLOAD_BYTES else 0
+            if ages[name] < DOWNLOAD_SECONDS and size <= room:
+                names, room = names - {name}, room - size
+        return names
+
+    MediaFileManager._get_inactive_file_ids = unused_and_old  # type: ignore[method-assign, assignment]
 
 
 def watch_files_cheaply() -> None:

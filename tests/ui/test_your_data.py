@@ -2,14 +2,18 @@ import asyncio
 import json
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import PurePath
 
 import numpy as np
 import pandas as pd
 import pytest
 from starlette.datastructures import Headers
 from starlette.formparsers import MultiPartParser
+from streamlit.runtime.media_file_manager import MediaFileManager
+from streamlit.runtime.memory_media_file_storage import MemoryMediaFileStorage
 
 from fnn.lab.work.files import from_file, to_file
+from fnn.ui import streamlit_internals
 from tests.data.test_read_table import xlsx
 from tests.support.driver import (
     choose,
@@ -211,3 +215,15 @@ def test_the_slice_of_a_yes_or_no_column_is_one_that_rows_lie_on():
     app = upload(visit("Your_Data"), "\n".join(["a,b,paid,class", *rows]).encode())
     assert (data(app, "points").depth == 0).mean() > 0.5
     assert (data(choose(app.selectbox, "paid", "True"), "points").depth == 0).mean() < 0.5
+
+
+def test_a_download_outlasts_other_students_reruns(monkeypatch):
+    visit("Your_Data")
+    files = MediaFileManager(MemoryMediaFileStorage("/media"))
+    address = files.execute_deferred(files.add_deferred(lambda: b"work", "text/plain", "1", "w"))
+    name = PurePath(address).stem
+    for seconds, is_kept in ((30, True), (0, False)):
+        monkeypatch.setattr(streamlit_internals, "DOWNLOAD_SECONDS", seconds)
+        for _ in range(5):
+            files.remove_orphaned_files()
+        assert bool(files.read_file(name)) == is_kept

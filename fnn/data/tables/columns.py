@@ -1,11 +1,12 @@
 """Suggest which columns to learn from, and check a choice of them."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_numeric_dtype as is_numeric
 
 from .cells import listed, quoted
 from .limits import MAX_CLASSES, MAX_INPUT_NODES, MIN_ROWS, TableError
@@ -27,29 +28,16 @@ class Choice:
     classify: bool
 
 
-def suggest(
-    frame: pd.DataFrame, target: str | None = None, unused: Collection[str] | None = None
-) -> Choice:
-    """A choice to start from, for the given target or for the likeliest one.
-
-    `unused` is what `unhelpful` gives, if that is at hand.
-    """
-    unused = unhelpful(frame) if unused is None else unused
+def suggest(frame: pd.DataFrame, target: str | None = None) -> Choice:
+    """A choice to start from, for the given target or for the likeliest one."""
+    unused = unhelpful(frame)
     informative = [name for name in frame.columns if name not in unused]
-    if target is None:
-        # A target with one class is refused by name, rather than passed over for another column.
-        alike = [n for n in frame.columns if not _is_numeric(frame[n]) and frame[n].nunique() == 1]
-        last = frame.columns[-1]
-        lone_class = [name for name in alike if name == last or _CLASS_NAME.fullmatch(name)]
-        # Prices in rising order can pass for a counter, but a counter seldom comes last.
-        is_number = _is_numeric(frame[last]) and frame[last].nunique() > FEW_VALUES
-        is_amount = is_number and not _ID_NAME.fullmatch(last)
-        target = _likely_target(list(frame.columns), informative + lone_class + [last] * is_amount)
+    target = _likely_target(frame, informative) if target is None else target
     check_known(list(frame.columns), [target])
     others = [name for name in frame.columns if name != target]
     # In a table of x = 1, 2, 3... and y, the counter is the input after all.
     candidates = [name for name in others if name in informative] or [
-        name for name in others if _is_numeric(frame[name]) and frame[name].nunique() > 1
+        name for name in others if is_numeric(frame[name]) and frame[name].nunique() > 1
     ]
     outputs = _outputs(list(frame.columns))
     if target in outputs:  # Y2 would give Y1 away
@@ -101,21 +89,17 @@ def _check_target(column: pd.Series, classify: bool) -> None:
     if count == 1:
         kind = "class" if classify else "value"
         raise TableError(f"The target {name} has only one {kind}, {first}: nothing to learn.")
-    if not classify and not _is_numeric(column):
+    if not classify and not is_numeric(column):
         raise TableError(f"The target {name} holds text, so predict it as a class, not a number.")
     if classify and count > MAX_CLASSES:
-        fix = "Predict it as a number." if _is_numeric(column) else "Choose another target."
+        fix = "Predict it as a number." if is_numeric(column) else "Choose another target."
         raise TableError(
             f"The target {name} has {count:,} classes; the limit is {MAX_CLASSES}. {fix}"
         )
 
 
-def _is_numeric(column: pd.Series) -> bool:
-    return pd.api.types.is_numeric_dtype(column)
-
-
 def _node_count(column: pd.Series) -> int:
-    return 1 if _is_numeric(column) else column.nunique()
+    return 1 if is_numeric(column) else column.nunique()
 
 
 def unhelpful(frame: pd.DataFrame) -> dict[str, str]:
@@ -130,24 +114,22 @@ def _objection(column: pd.Series) -> str:
         return "is mostly missing"
     if distinct < 2:
         return "never varies"
-    if not _is_numeric(values) and (distinct > MAX_CLASSES or distinct == len(values)):
+    if not is_numeric(values) and (distinct > MAX_CLASSES or distinct == len(values)):
         return f"is text with {distinct:,} different values, as dates or names have"
     if distinct <= FEW_VALUES and name.casefold() == "year":
         return "only says when the rows were collected"
-    is_counter = _is_numeric(values) and distinct > FEW_VALUES and _counts_rows(values, distinct)
+    is_counter = is_numeric(values) and distinct > FEW_VALUES and _counts_rows(values, distinct)
     return "only tells the rows apart" if is_counter or _ID_NAME.fullmatch(name) else ""
 
 
 def _counts_rows(column: pd.Series, distinct: int) -> bool:
-    """A counter can have gaps, start again, or be shuffled, and still give the target away."""
+    """A counter can have gaps or be shuffled, and still give the target away."""
     values = column.to_numpy()
     steps, is_unique = np.diff(values), distinct == len(values)
     is_sorted = len(values) >= 30 and ((steps > 0).all() or (steps < 0).all())
     is_dense = is_unique and len(values) >= 12 and np.ptp(values) < 1.25 * len(values)
-    is_long_code = (
-        column.name == "Column 1" and distinct > 0.8 * len(values) and values.min() > 9999
-    )
-    counts = (steps == 1).all() or is_sorted or is_dense or is_long_code
+    is_code = column.name == "Column 1" and distinct > 0.8 * len(values) and values.min() > 9999
+    counts = (steps == 1).all() or is_sorted or is_dense or is_code
     return bool(counts and (values == values.round()).all())
 
 
@@ -158,20 +140,28 @@ def _outputs(names: list[str]) -> list[str]:
     return [name for name in outputs if name not in ("y", "Y") or name not in coordinates]
 
 
-def _likely_target(names: list[str], informative: list[str]) -> str:
+def _likely_target(frame: pd.DataFrame, informative: list[str]) -> str:
+    names, last = list(frame.columns), str(frame.columns[-1])
+    # A target with one class is refused by name, rather than passed over for another column.
+    usable = informative + [
+        n for n in names if not is_numeric(frame[n]) and frame[n].nunique() == 1
+    ]
+    # Prices in rising order can pass for a counter, but a counter seldom comes last.
+    if (
+        is_numeric(frame[last])
+        and frame[last].nunique() > FEW_VALUES
+        and not _ID_NAME.fullmatch(last)
+    ):
+        usable.append(last)
     named = [name for name in names if _CLASS_NAME.fullmatch(name)][::-1] + _outputs(names)
-    for name in named:
-        if name in informative:
-            return name
-    if not informative or names[-1] in informative:
-        return names[-1]
     # A table that ends with names or remarks and has no id in front tends to lead with its target.
-    return names[0] if names[0] in informative else informative[-1]
+    others = [name for name in names[:1] if name in informative] + informative[::-1]
+    return next(iter([name for name in (*named, last) if name in usable] + others), last)
 
 
 def _is_class(column: pd.Series) -> bool:
     values = column.dropna()
-    if not _is_numeric(values) or values.nunique() == 2:
+    if not is_numeric(values) or values.nunique() == 2:
         return True
     counts = values.value_counts()
     is_balanced = values.min() == 0 and counts.min() >= max(0.8 * counts.max(), 4)  # as digits are

@@ -11,23 +11,20 @@ def _evidence(row: Row, below: list[Row]) -> Counter[str]:
     columns = zip(*(other.folded for other in below if other.folded != row.folded), strict=False)
     for top, cells in zip(row.folded, columns, strict=False):
         if sum(map(is_number, cells[:30])) > sum(map(is_word, cells[:30])):
-            found["word over numbers"] += is_word(top)
-            found["number over numbers"] += is_number(top)
+            kind = "word" if is_word(top) else "number" if is_number(top) else "blank"
+            found[f"{kind} over numbers"] += 1
         elif is_word(top):
             found["usual label"] += top in cells
             found["new label"] += top not in cells and len(set(cells)) <= len(cells) / 2
-    return +found
+    return found
 
 
 def is_header(first: Row, below: list[Row]) -> bool:
     found = _evidence(first, below)
     words, numbers = found["word over numbers"], found["number over numbers"]
-    if not words and not numbers:
+    if not words and not numbers:  # it is all text, or blank above the numbers
         is_usual = found["usual label"] >= len(first.filled) / 2
-        has_numbers = any(
-            all(map(is_number, c)) for c in zip(*(r.cells for r in below), strict=False)
-        )
-        return not (is_usual or has_numbers or all(map(is_number, first.filled)))
+        return not (is_usual or found["blank over numbers"] or all(map(is_number, first.filled)))
     # Among measurements, a lone word is more likely a slip than a name.
     return words >= numbers or (not found["usual label"] and _has_numbered_names(first, below))
 

@@ -63,7 +63,8 @@ def understand(
         if layout.encoding == "cp1252" and not given.encoding:
             notes.append("Read as Western Windows text. If letters look wrong, set the encoding.")
         outline = find_table(rows, layout, notes)
-        columns = _raw_columns(outline, layout, notes)
+        columns, (header, body, left_out) = _raw_columns(outline, layout, notes), outline
+        del body[2:-END_ROWS]  # as strings, a large table's cells take much memory
         if len(columns) < fewest_columns:
             raise TableError(
                 "The table has a single column, but a network needs an input and a target. "
@@ -73,9 +74,8 @@ def understand(
     except TableError as error:
         error.sheets = tuple(sheets)
         raise
-    header, body, left_out = outline
-    end = len(body) if given.leave_out is not None else _rows_above_total(frame)
-    if left_out := sorted(left_out + body[end:]):
+    end = len(frame) if given.leave_out is not None else _rows_above_total(frame)
+    if left_out := sorted(left_out + body[len(body) - len(frame) + end :]):
         notes.append(f"Left out as totals, remarks or repeated headers: line {listed(left_out)}.")
     if not header:
         notes.append("No header: the first row is data, and the columns are numbered.")
@@ -86,7 +86,7 @@ def understand(
         header_rows=len(header) or None,
         leave_out=tuple(row.line for row in left_out),
     )
-    ends = {row.line: row for row in left_out + body[:2] + body[-END_ROWS:]}
+    ends = {row.line: row for row in left_out + body}
     return Reading(frame[:end], layout, sheets, notes, sorted(ends.values()))
 
 

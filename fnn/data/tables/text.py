@@ -1,7 +1,6 @@
 """Turn a text file into rows of cells."""
 
 import csv
-import io
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -45,13 +44,11 @@ def _lines(content: bytes, encodings: list[str]) -> tuple[list[str], str]:
         preemptive_behaviour=False,
     ).best()
     if decoded is None:
-        raise TableError(
-            "The file is not a workbook, nor text in this encoding. Save it as CSV UTF-8."
-        )
-    text = str(decoded).replace("\ufeff", "")
-    if max(text.count("\n"), text.count("\r")) > 10 * MAX_ROWS:
+        raise TableError("It is not a workbook, nor text in this encoding. Save it as CSV UTF-8.")
+    text = str(decoded).replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
+    if text.count("\n") > 10 * MAX_ROWS:
         raise TableError(TOO_MANY_ROWS)
-    return io.StringIO(text, newline=None).readlines(), decoded.encoding
+    return re.findall(r".*\n|.+", text), decoded.encoding
 
 
 def _split(lines: list[str], separator: str) -> Iterator[Row]:

@@ -11,16 +11,8 @@ import pyarrow.compute as pc
 
 from fnn.core.checks import Flags, Floats
 
-from .cells import (
-    GROUPING,
-    MINUS,
-    NO_NUMBER,
-    NUMBER_PATTERNS,
-    UNITS,
-    is_run_of_numbers,
-    listed,
-    quoted,
-)
+from . import cells as rules
+from .cells import GROUPING, MINUS, UNITS, listed, quoted
 from .layout import Layout
 from .limits import TableError
 
@@ -51,17 +43,17 @@ class RawColumn:
 
     def _match(self, plain: pa.Array) -> None:
         self.plain = plain
-        self.allows = {mark: _matches(plain, NUMBER_PATTERNS[mark]) for mark in ".,"}
+        self.allows = {mark: _matches(plain, rules.NUMBER_PATTERNS[mark]) for mark in ".,"}
         self.is_number = (self.allows["."] | self.allows[","]) & ~self.is_named_missing
         self.is_slip = ~(self.is_number | self.is_named_missing)
-        self.is_slip[self.is_slip] = ~_matches(plain.filter(self.is_slip), NO_NUMBER)
+        self.is_slip[self.is_slip] = ~_matches(plain.filter(self.is_slip), rules.NO_NUMBER)
 
     def _without_formats(self) -> pa.Array:
         """Undo a spreadsheet's: wide digits, a currency or percent sign, (5) or 5- for -5, $-."""
         cells = pc.utf8_normalize(self.spellings, "NFKC")
         present = cells.filter(self.is_slip | self.is_number)
         for unit in UNITS:
-            # Only a sign that nearly every cell has: 5% beside 0.05 is not 5 beside 0.05.
+            # Only a sign that every cell has: 5% beside 0.05 is not 5 beside 0.05.
             if not _matches(present, f"[^{unit}]*[0-9][^{unit}]*").any():
                 cells = pc.replace_substring_regex(cells, f"^[{unit}] *-$", "0")
                 cells = pc.utf8_trim_whitespace(pc.replace_substring(cells, unit, ""))
@@ -73,9 +65,8 @@ class RawColumn:
     def where(self, chosen: Flags, most: int = 3) -> str:
         """The lines that have the chosen spellings."""
         rows = np.flatnonzero(chosen[self.places])
-        cells = self.spellings.take(self.places[rows[:most]]).to_pylist()
         shown = [
-            f"{self.lines[row]} ({quoted(cell)})" for row, cell in zip(rows, cells, strict=False)
+            f"{self.lines[n]} ({quoted(str(self.spellings[self.places[n]]))})" for n in rows[:most]
         ]
         return listed([*shown, *rows[most:]], most)
 
@@ -108,13 +99,9 @@ class RawColumn:
         cells = pc.replace_substring(pc.if_else(self.is_number, cells, "nan"), MINUS, "-")
         cells = pc.replace_substring_regex(cells, f"[+,{GROUPING}]", "")
         values = np.asarray(cells.cast(pa.float64()))
-        if (
-            formatted := self.is_number & np.asarray(pc.not_equal(self.plain, self.spellings))
-        ).any():
-            example = (
-                f"{quoted(str(self.spellings[formatted.argmax()]))} as {values[formatted][0]:g}"
-            )
-            notes.append(f"In {name}, read {example}, and others like it.")
+        for place in np.flatnonzero(self.is_number & pc.not_equal(self.plain, self.spellings))[:1]:
+            example = quoted(str(self.spellings[place]))
+            notes.append(f"In {name}, read {example} as {values[place]:g}, and others like it.")
         if (slips := self.is_slip & ~self.lost_separators).any():
             notes.append(f"Not a number, so missing in {name}: line {self.where(slips)}.")
         return np.where(np.isfinite(values), values, np.nan).take(self.places)
@@ -133,15 +120,13 @@ class RawColumn:
 
     @property
     def lost_separators(self) -> Flags:
-        is_run = np.zeros_like(self.is_slip)
-        slips = self.spellings.filter(self.is_slip).to_pylist()
-        is_run[self.is_slip] = list(map(is_run_of_numbers, slips))
+        is_run, slips = self.is_slip.copy(), self.spellings.filter(self.is_slip).to_pylist()
+        is_run[self.is_slip] = list(map(rules.is_run_of_numbers, slips))
         return is_run
 
     def as_labels(self, is_missing: Flags, merge: bool | None, notes: list[str]) -> pd.Series:
         labels = [label.replace("\u00a0", " ") for label in self.spellings.to_pylist()]
-        usual: dict[str, str] = {}
-        merged = []
+        usual, merged = dict[str, str](), []
         for place in np.argsort(-self.counts, kind="stable").tolist():
             label, key = labels[place], folded(labels[place])
             if is_missing[place] or merge is False or (merge is None and _GENOTYPE.fullmatch(key)):

@@ -1,18 +1,10 @@
 """Turn one sheet of an Excel or OpenDocument workbook into rows of cells."""
 
 import io
-import zipfile
-import zlib
 from collections.abc import Iterator
 from dataclasses import replace
 
-from python_calamine import (
-    CalamineError,
-    CalamineSheet,
-    CalamineWorkbook,
-    PasswordError,
-    SheetVisibleEnum,
-)
+from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
 from .cells import Row, listed, quoted
 from .layout import Layout
@@ -20,17 +12,6 @@ from .limits import TableError
 from .workbook_size import ZIP_SIGNATURE, check_workbook_size
 
 XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"
-
-# What calamine and zipfile between them raise for a broken or foreign archive.
-_DAMAGE = (
-    CalamineError,
-    zipfile.BadZipFile,
-    zlib.error,
-    EOFError,
-    OSError,
-    RuntimeError,
-    ValueError,
-)
 
 
 def is_workbook(content: bytes) -> bool:
@@ -64,14 +45,11 @@ def _filled_sheets(content: bytes) -> dict[str, CalamineSheet]:
                 for sheet in workbook.sheets_metadata
                 if sheet.visible == SheetVisibleEnum.Visible
             ]
-    except TableError:
+    except (TableError, KeyboardInterrupt):
         raise
     except PasswordError:
         raise TableError("The workbook has a password. Save a copy without one.") from None
-    except BaseException as error:
-        # A panic in calamine's Rust code arrives as a BaseException that cannot be imported.
-        if not isinstance(error, _DAMAGE) and type(error).__name__ != "PanicException":
-            raise
+    except BaseException as error:  # a panic in calamine's Rust code is no Exception
         raise TableError(
             "The file is a damaged workbook, or another kind of document or archive. "
             "Save the table as .xlsx or CSV."

@@ -74,6 +74,8 @@ class Goal:
 
     def findings(self, run: Run) -> list[Finding]:
         found = [Finding(False, text) for text in self._departures(run)]
+        if self.kept.get("dataset", run.origin.dataset) != run.origin.dataset:
+            return found[:1]  # on other data, the rest would mean nothing
         for name, limit in self.conditions.items():
             wording, measure, passes, spelt = CONDITIONS[name]
             if not run.problem.has_test_rows:

@@ -71,7 +71,7 @@ class Upload:
             self.reading = replace(reading, frame=packed(frame))
             self.unhelpful = tables.unhelpful(frame)
             if not (self.is_chosen and before and {*before.inputs, before.target} <= {*frame}):
-                before = tables.suggest(frame, unused=self.unhelpful)
+                before = tables.suggest(frame)
             self._make_table(frame, before)
 
     def choose(self, choice: Choice | str) -> None:

@@ -15,6 +15,7 @@ from fnn.data.spelling import counted
 from fnn.data.tables import Choice, Reading
 from fnn.lab.work.page_work import PageWork
 from fnn.lab.work.upload import Upload
+from fnn.ui import server
 from fnn.ui.panels.table_guesses import guesses
 from fnn.ui.panels.uploader import TABLE_SUFFIXES, uploader
 from fnn.ui.parts import page_shows
@@ -132,6 +133,7 @@ def _in_step_with(work: PageWork, example: Upload) -> Upload:
 def _read(work: PageWork, upload: Upload, **overrides: Any) -> None:
     with st.spinner("Reading the table…", show_time=True):
         upload.read(**overrides)
+    server.give_back_memory()
     _train_on(work, upload)
 
 
