@@ -5,22 +5,27 @@ from fnn.ui import lesson
 lesson.start("How a neural network learns")
 st.markdown("""
 Nobody writes the rules for a neural network. It is shown examples, gets them wrong, and is
-nudged until it gets them right. Here you can watch that happen, and check every number.
+nudged until it gets them right. This one is learning to tell two spirals apart.
 """)
-lesson.link("AND", "Know the basics? Skip to the first lesson")
+picture = st.container()
+lesson.link("AND", "Train one yourself, in the first lesson")
+
+st.header("The course", anchor=False)
+lesson.contents()
 
 st.header("A network is a few sums", anchor=False)
 st.markdown("""
 A network is made of **nodes**, set out in **layers**: inputs on the left, outputs on the right,
 and **hidden** nodes between. Each node holds one number, its **activation**. Each **link** has a
-**weight**, which says how strongly one node pushes the next up or down, and each node has a
-**bias**, the push that it gets whatever the inputs are. **Move the inputs** and follow the sums.
+**weight**, which says how strongly one node pushes the next up or down, and each node after the
+inputs has a **bias**, the push that it gets whatever the inputs are. **Move the inputs** and
+follow the sums.
 """)
 lesson.tiny_network()
 st.markdown(r"""
-Every node does the same two things. It adds its bias $b$ to each weight $w_i$ times the
-activation $a_i$ at the start of that link. Then the **sigmoid** squeezes this **total input** to
-between 0 and 1:
+An input just holds its number. Every other node does two things. It adds its bias $b$ to each
+weight $w_i$ times the activation $a_i$ at the start of that link. Then the **sigmoid** squeezes
+this **total input** to between 0 and 1:
 
 $$
 \text{total} = b + \sum_i w_i\, a_i
@@ -41,7 +46,8 @@ st.header("Learning is changing the weights", anchor=False)
 st.markdown(r"""
 In **supervised learning** each stimulus comes with a **desired response**, or **target**. The
 weights start at random, so the response starts out wrong. **Backprop** passes the difference
-back through the network and moves each weight a little, in the direction that would have helped.
+back through the network, to find which way each weight should have been. **Gradient descent** then
+moves each weight a little that way.
 
 The examples are split in two. The network learns from the **training rows**, and one pass
 through them is an **epoch**. The **test rows** are held back, to see how it does on examples
@@ -71,5 +77,21 @@ st.markdown("""
 
 **Start** trains until you press **Stop**, **Step** trains one epoch, and **Reset** draws new
 weights and data. **Undo** brings back whatever was replaced. Settings are in the sidebar (on a
-phone, behind » at the top). The top of each page says where your work is kept.
+phone, behind » at the top), and **Present** fills the screen with the figure.
+The top of each page says where your work is kept.
 """)
+
+with picture:  # last, so that a server that has just woken shows the rest of the page first
+    lesson.showreel(
+        dataset="spiral",
+        scale=True,
+        hidden=[6, 6],
+        activation="tanh",
+        start_weights="xavier",
+        optimiser="adam",
+        learning_rate=0.01,
+        batch_size=10,
+        training_share=0.7,
+        seed=7,
+        epochs=300,
+    )

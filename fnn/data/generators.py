@@ -119,6 +119,10 @@ def _hills(random: RandomState, rows: int) -> Rows:
     return points, (heights * [1, -1, -1, 1, 1, -1]).sum(axis=1, keepdims=True)
 
 
+def _nothing(random: RandomState, rows: int) -> Rows:
+    return np.empty((0, 2)), np.empty((0, 1))
+
+
 DATASETS: dict[str, Source] = {
     "and": _logic("AND", [0, 0, 0, 1]),
     "or": _logic("OR", [0, 1, 1, 1]),
@@ -134,5 +138,8 @@ DATASETS: dict[str, Source] = {
     "blobs": _on_the_plane("Three blobs", _blobs, _classes("Top", "Left", "Right")),
     "plane": _on_the_plane("Plane (regression)", _plane, Regression(("Value",))),
     "hills": _on_the_plane("Gaussian hills (regression)", _hills, Regression(("Value",))),
+    "blank": _on_the_plane(
+        "Blank: draw your own", _nothing, Classification(("Squares",), "Circles")
+    ),
     **PUBLISHED_ROWS,
 }

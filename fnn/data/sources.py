@@ -16,7 +16,15 @@ from fnn.core.reading import winners
 from fnn.data.columns import Column, columns_for, node_names, node_values
 from fnn.data.compact import CompactRows
 from fnn.data.relevance import explained_share, sample_rows
-from fnn.data.tables import MAX_CLASSES, MAX_INPUT_NODES, MAX_ROWS, Choice, TableError, usable_rows
+from fnn.data.tables import (
+    MAX_CLASSES,
+    MAX_INPUT_NODES,
+    MAX_ROWS,
+    Choice,
+    Layout,
+    TableError,
+    usable_rows,
+)
 from fnn.data.tasks import Classification, Regression, Task
 
 LARGEST_VALUE = 1e18
@@ -62,6 +70,7 @@ class Table:
     uploaded: bool = False
     row_numbers: Integers | None = field(default=None, repr=False)  # in the table as read
     target_name: str = "target"
+    layout: Layout = field(default_factory=Layout)  # what was overruled in reading its file
 
     def __post_init__(self) -> None:
         rows, width, outputs = len(self.inputs), len(self.input_names), len(self.task.outputs)
@@ -162,7 +171,14 @@ def truth_table(
     )
 
 
-def from_frame(name: str, frame: pd.DataFrame, choice: Choice, *, uploaded: bool = False) -> Table:
+def from_frame(
+    name: str,
+    frame: pd.DataFrame,
+    choice: Choice,
+    *,
+    uploaded: bool = False,
+    layout: Layout | None = None,
+) -> Table:
     """Turn chosen columns into nodes: a text input gets one node per value, as does a class."""
     rows = usable_rows(frame, choice)
     is_numeric = pd.api.types.is_numeric_dtype
@@ -187,6 +203,7 @@ def from_frame(name: str, frame: pd.DataFrame, choice: Choice, *, uploaded: bool
         uploaded=uploaded,
         row_numbers=rows.index.to_numpy(np.int64) + 1,
         target_name=choice.target,
+        layout=layout or Layout(),
     )
 
 

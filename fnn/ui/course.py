@@ -1,10 +1,15 @@
 """The course's pages, as the list in the sidebar and as links to the previous and next."""
 
+from collections import defaultdict
+from functools import lru_cache
+from html import escape
 from pathlib import Path
 from urllib.parse import quote
 
+import msgspec
 import streamlit as st
 
+from fnn.core.checks import InputError
 from fnn.lab.saving.schema import Answer
 from fnn.lab.work.work import Mark
 from fnn.ui import streamlit_internals
@@ -14,6 +19,7 @@ from fnn.ui.session import page, session
 from fnn.views.text import escape_markdown, table
 
 START_PAGE, MY_WORK = "streamlit_app.py", "My_Work"
+PARTS_FILE = "parts.toml"
 
 
 def page_name(file: Path) -> str:
@@ -48,6 +54,38 @@ def title(name: str) -> str:
     return "Introduction" if name == "Start" else escape_markdown(name.replace("_", " "))
 
 
+def parts(pages: dict[str, Path]) -> dict[str, dict[str, str]]:
+    """By heading, each lesson with its line from `pages/parts.toml`."""
+    file = folder() / "pages" / PARTS_FILE
+    listed = _listed_parts(file, file.stat().st_mtime_ns) if file.is_file() else {}
+    heading, found = "", defaultdict[str, dict[str, str]](dict)
+    for name in pages:
+        heading = next((each for each, lessons in listed.items() if name in lessons), heading)
+        found[heading][name] = listed.get(heading, {}).get(name, "")
+    return found
+
+
+@lru_cache(maxsize=8)
+def _listed_parts(file: Path, edited_at: int) -> dict[str, dict[str, str]]:
+    try:
+        return msgspec.toml.decode(file.read_text("utf-8-sig"), type=dict[str, dict[str, str]])
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise InputError(f"pages/{PARTS_FILE} cannot be read: {error}.") from None
+
+
+def contents() -> None:
+    """The course at a glance: each part with its lessons, and how far the student has got."""
+    pages = {name: file for name, file in files().items() if name != "Start"}
+    badges = _progress(pages)
+    with st.container(key="contents", horizontal=True):
+        for heading, lessons in parts(pages).items():
+            with st.container(border=True, gap="xxsmall"):
+                st.markdown(f"**{escape_markdown(heading or 'Lessons')}**")
+                for name, line in lessons.items():
+                    label = f"**{title(name)}**{badges.get(name, '')} {escape_markdown(line)}"
+                    st.page_link(pages[name], label=label)
+
+
 def marks(name: str, file: Path) -> list[Mark]:
     return [session().work.mark(name, exercise) for exercise in outline(file).exercises]
 
@@ -71,9 +109,12 @@ def navigation() -> None:
 
     def lesson_list() -> None:
         badges = _progress(pages)
-        with st.container(key="lessons"):
-            for name, file in pages.items():
-                st.page_link(file, label=title(name) + badges.get(name, ""), width="stretch")
+        with st.container(key="lessons", horizontal=True, gap=None):
+            for heading, lessons in parts(pages).items():
+                if heading:
+                    st.html(f'<div class="fnn-part">{escape(heading)}</div>')
+                for name in lessons:
+                    st.page_link(pages[name], label=title(name) + badges.get(name, ""))
 
     with st.sidebar:
         part(

@@ -14,7 +14,7 @@ from fnn.core.checks import InputError, check_choice, check_whole
 from fnn.data import sources
 from fnn.data.sources import Table
 from fnn.lab.runs.run import Run
-from fnn.lab.runs.setups import checked_setup
+from fnn.lab.runs.setups import checked_setup, lesson_defaults
 from fnn.ui import course, opening, scripts, server
 from fnn.ui.figure import controls as _controls
 from fnn.ui.figure import layout
@@ -25,6 +25,8 @@ from fnn.ui.panels import many_starts as _many_starts
 from fnn.ui.panels import my_work as _my_work
 from fnn.ui.panels import new_rows as _new_rows
 from fnn.ui.panels import own_table as _own_table
+from fnn.ui.panels import showreel as _showreel
+from fnn.ui.panels import source_code as _source_code
 from fnn.ui.panels import tiny_network as _tiny_network
 from fnn.ui.parts import part
 from fnn.ui.session import Page, page_work, session
@@ -99,7 +101,10 @@ def start(title: str) -> None:
         st.title(title, anchor=False)
         status.beside_title()
     status.warnings()
-    course.navigation()
+    try:
+        course.navigation()
+    except InputError as error:
+        _fail(str(error))
 
 
 @_public
@@ -226,9 +231,16 @@ def own_table(
     _own_table.own_table(page_work(), file, (target, tuple(inputs), classify))
 
 
+@_public
+def showreel(**settings: Any) -> None:
+    """A network that learns over and over, at no cost to the server. It has no controls."""
+    _showreel.showreel(lesson_defaults(checked_setup(settings)))
+
+
+contents = _public(course.contents)
 truth_table = _public(sources.truth_table)
 tiny_network = _public(_tiny_network.tiny_network)
-source_code = _public(backprop.source_code)
+source_code = _public(_source_code.source_code)
 my_work = _public(_my_work.my_work)
 preset = _public(claims.preset)
 claim = _public(claims.claim)

@@ -35,7 +35,7 @@ def _component(name: str) -> Any:
 
 @cache
 def _styles() -> str:
-    sheets = (FOLDER / name for name in ("streamlit.css", "style.css"))
+    sheets = (FOLDER / name for name in ("streamlit.css", "style.css", "figure.css", "present.css"))
     return f"<style>{''.join(sheet.read_text(encoding='utf-8') for sheet in sheets)}</style>"
 
 
@@ -45,10 +45,16 @@ def load() -> None:
     _component("main")(key="unseen-main", data=_PALETTES)
 
 
-def send(channel: str, message: msgspec.Struct | None, **listeners: Callable[[], None]) -> None:
+def encoded(channel: str, message: msgspec.Struct | None) -> bytes:
+    return msgspec.json.encode([channel, message])
+
+
+def send(
+    channel: str, message: msgspec.Struct | bytes | None, **listeners: Callable[[], None]
+) -> None:
     """Hand the script a message. `listeners` are called, by event, when it reports back."""
     callbacks = {f"on_{event}_change": listener for event, listener in listeners.items()}
-    data = msgspec.json.encode([channel, message])
+    data = message if isinstance(message, bytes) else encoded(channel, message)
     _component("courier")(key=f"unseen-{channel}", data=data, **callbacks)
 
 

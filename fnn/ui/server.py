@@ -66,11 +66,11 @@ def can_train() -> bool:
     return bool(train_and_watch.signatures)  # type: ignore[attr-defined]
 
 
-def wait_for_core() -> None:
-    looking, _ = warm_up()
-    with st.container(key="waiting"):
-        if not looking.done():
+def wait_for_core(*, training: bool = False) -> None:
+    compiled = warm_up()[training]
+    with st.container(key=f"waiting-{training}"):
+        if not compiled.done():
             with st.spinner(
                 "The server has just woken and is compiling its arithmetic…", show_time=True
             ):
-                looking.result()
+                compiled.result()

@@ -52,6 +52,7 @@ class Page:
     exercises: list[Exercise] = field(default_factory=list)
     trials: list[Trial] = field(default_factory=list)
     presets: list[Setup] = field(default_factory=list)
+    preset_buttons: list[tuple[str, Setup]] = field(default_factory=list)
     mistake: str = ""
     parts: dict[str, Part] = field(default_factory=dict)
     whole: list[Part] = field(default_factory=list)  # what it shows outside its parts
@@ -84,9 +85,10 @@ class PageMemory:
     setup: str = ""  # as the page last gave it
     link_run_id: str = ""  # of the run that a link opened
     link_complaints: list[str] = field(default_factory=list)
-    brush: int | str = "inspect"  # what a click on the map does: this, "remove", or a class to add
+    brush: int | str | None = None  # what the pointer does: "inspect", "remove", or a class to add
     moving_input: int = 0
     phase: int = 0
+    has_followed_present: bool = False  # in a link
     upload: Upload | None = None  # the one in the panel...
     upload_beside: Source | None = None  # ...for as long as the run has these rows
     last_file: Upload | None = None  # for Undo to come back to
@@ -107,6 +109,7 @@ class Session:
     page: Page | None = None
     memories: dict[str, PageMemory] = field(default_factory=lambda: defaultdict(PageMemory))
     attention: tuple[str, int] | None = None
+    presenting: bool = False
     asks_heard: int = 0  # from the player
     reports_heard: int = 0  # from the browser's storage
     storage_is_full: bool = False
@@ -121,7 +124,7 @@ class Session:
             if left.name in self.work.pages:
                 self.work.pages[left.name].playback.stop()
             self.copy.leave(left.name)
-            self.attention = None
+            self.attention, self.presenting = None, False
         self.page = Page(name, file)
 
     def draw_attention(self, selector: str) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, Literal
 
 import streamlit as st
+from graphviz import Digraph
 
 from fnn.ui.parts import acting
 from fnn.ui.session import Mirror, memory
@@ -74,6 +75,15 @@ def button(
     st.button(label, key, help, acting(action), **looks)
 
 
-def chart(spec: Spec, description: str, height: int) -> None:
+def drawing(still: Spec | Digraph | str, description: str) -> None:
+    """A chart or a graph. The style sheet scales it to the room that it has."""
     # The description must not vary: any change to it makes the browser rebuild the chart.
-    st.vega_lite_chart(spec=spec, width="stretch", height=height, alt=description)
+    if isinstance(still, dict):
+        st.vega_lite_chart(spec=still, width="content", alt=description)
+    else:
+        st.graphviz_chart(still, width="stretch", alt=description)
+
+
+def style(*rules: str) -> None:
+    """Rules that are worked out from the run. Alone, they would not be replaced with their part."""
+    st.html(f'<span class="fnn-style"></span><style>{" ".join(rules)}</style>')

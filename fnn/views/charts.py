@@ -32,14 +32,21 @@ def over(data: str, name: str | None = None) -> alt.Chart:
     return alt.Chart(alt.NamedData(data), name=name or data)
 
 
-def finished(*layers: Any) -> Spec:
+def finished(*layers: Any, size: tuple[int, int] = (420, 150)) -> Spec:
     spec: Spec = alt.layer(*layers).to_dict(validate=False)
     # Not Altair's sizes, nor a tooltip of raw columns on every mark.
     spec["config"] = {
-        "axis": {"labelPadding": 4, "titlePadding": 4},
+        "axis": {"labelPadding": 4, "titlePadding": 4, "labelFontSize": 13, "titleFontSize": 13},
+        "legend": {"labelFontSize": 13},
         "mark": {"tooltip": None, "aria": False},
     }
-    return spec | {"padding": {"left": 1, "top": 3, "right": 8, "bottom": 1}}
+    padding = {"left": 2, "top": 3, "right": 8, "bottom": 2}
+    return spec | {
+        "width": size[0],
+        "height": size[1],
+        "autosize": {"type": "pad"},
+        "padding": padding,
+    }
 
 
 def with_data(spec: Spec, **datasets: Columns) -> Spec:

@@ -7,7 +7,7 @@ import numpy as np
 
 from fnn.lab.runs.run import Run
 from fnn.views.charts import Spec, finished, over, with_data
-from fnn.views.live.curves import LEGEND, POINTS_AT_REST, error_lines, split_dashes
+from fnn.views.live.curves import LEGEND, POINTS_AT_REST, SMALLEST_ERROR, error_lines, split_dashes
 from fnn.views.palette import TRAINING
 
 _RUNS = ["Pinned", "Now"]
@@ -35,7 +35,11 @@ def _spec(log: bool) -> Spec:
             split_dashes(),
             alt.Color("run:N", scale=colours, legend=LEGEND),
             alt.StrokeWidth("run:N", scale=alt.Scale(domain=_RUNS, range=[4, 2]), legend=LEGEND),
-        )
+        ),
+        over("best")
+        .mark_point(size=130, strokeWidth=2.5, opacity=1)
+        .encode(alt.Color("run:N", scale=colours, legend=LEGEND), x="x:Q", y="y:Q"),
+        size=(560, 140),
     )
 
 
@@ -45,4 +49,9 @@ def two_runs(pinned: Run, now: Run) -> Spec:
     ]
     both = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
     both["run"] = np.repeat(_RUNS, [len(part["x"]) for part in parts])
-    return with_data(_spec(now.settings.log_scale), both=both)
+    best = {
+        "x": [float(run.past.best_test_epoch) for run in (pinned, now)],
+        "y": [max(float(run.past.test_error.min()), SMALLEST_ERROR) for run in (pinned, now)],
+        "run": _RUNS,
+    }
+    return with_data(_spec(now.settings.log_scale), both=both, best=best)

@@ -7,6 +7,7 @@ from typing import Any
 from fnn.lab.play.playback import Reel, timestamp
 from fnn.lab.runs.history import Snapshots
 from fnn.lab.runs.names import node_id
+from fnn.lab.runs.run import Run
 from fnn.lab.work.page_work import PageWork
 from fnn.views import messages, readout
 from fnn.views.live import graph
@@ -18,9 +19,20 @@ from fnn.views.view import ChartView, View
 
 class Composer:
     def __init__(
-        self, work: PageWork, views: Mapping[str, View], fields: Callable[[Scene], Sequence[Mark]]
+        self,
+        work: PageWork,
+        views: Mapping[str, View],
+        fields: Callable[[Scene], Sequence[Mark]],
+        offers_features: bool = False,
     ) -> None:
         self.work, self.views, self.fields = work, views, fields
+        self.offers_features = offers_features
+
+    def at_rest(self, run: Run) -> Scene:
+        return Scene.at_rest(run, self.work.selection, offers_features=self.offers_features)
+
+    def _moving(self, run: Run, snapshots: Snapshots, pictures: int) -> Scene:
+        return Scene(run, snapshots, self.work.selection, True, pictures, self.offers_features)
 
     def marks(self, name: str, scene: Scene) -> Sequence[Mark]:
         """A scene's marks serve both a chart and a message, and are worked out once."""
@@ -66,7 +78,7 @@ class Composer:
     def reel(self, reel: Reel, hovered_row: int | None, heard: int) -> tuple[messages.Reel, int]:
         """With the number of pictures that it took."""
         play = reel.play
-        scene = Scene(play.ahead, reel.snapshots, self.work.selection, True, reel.plan.pictures)
+        scene = self._moving(play.ahead, reel.snapshots, reel.plan.pictures)
         drawn = self._drawn(scene) | _hovering(scene, hovered_row)
         drawn["status"] = [Texts("", [[_status(reel)]], selectors=["#fnn-status"])], None
         message = messages.Reel(
@@ -86,8 +98,7 @@ class Composer:
         )
 
     def timeline(self, snapshots: Snapshots, heard: int) -> messages.Timeline:
-        run = self.work.run
-        scene = Scene(run, snapshots, self.work.selection, True, len(snapshots.epochs))
+        scene = self._moving(self.work.run, snapshots, len(snapshots.epochs))
         return messages.Timeline(**self._frames(scene, self._drawn(scene), heard))
 
 

@@ -47,9 +47,10 @@ def describe_row(problem: Problem, row: int, most: int = MOST_IN_TOOLTIP) -> tup
 def shown_rows(run: Run) -> Integers:
     problem = run.problem
     rows = drawn_rows(problem, problem.training_rows)
-    if run.settings.show_test and not problem.is_truth_table:
-        return np.concatenate([rows, drawn_rows(problem, problem.test_rows)])
-    return rows
+    tested = problem.test_rows[: len(problem.test_rows) * problem.has_test_rows]
+    if problem.is_truth_table or not run.settings.show_test:
+        tested = tested[tested >= problem.drawn]  # a point that was drawn must not vanish
+    return np.concatenate([rows, drawn_rows(problem, tested)])
 
 
 def point_looks(run: Run, rows: Integers) -> Columns:
@@ -60,18 +61,19 @@ def point_looks(run: Run, rows: Integers) -> Columns:
         markers = [palette.Marker(palette.COLOURS[shade], "circle", "●") for shade in shades]
     size = 220.0 if len(rows) <= 16 else 90.0 if len(rows) <= 120 else 55.0
     tested = np.isin(rows, problem.test_rows) & problem.has_test_rows
-    inputs, targets = zip(*(describe_row(problem, row) for row in rows.tolist()), strict=True)
+    words = np.array([describe_row(problem, row) for row in rows.tolist()], str).reshape(-1, 2)
+    numbers = [
+        f"{problem.row_number(row)} ({'test' if test else 'training'})"
+        for row, test in zip(rows.tolist(), tested, strict=True)
+    ]
     return {
         "row": rows.astype(np.int32),
-        "colour": [marker.colour for marker in markers],
-        "shape": [marker.shape for marker in markers],
+        "colour": np.array([marker.colour for marker in markers], str),
+        "shape": np.array([marker.shape for marker in markers], str),
         "rim": np.where(tested, palette.INK, "#ffffff"),
-        "size": [size * marker.boost for marker in markers],
+        "size": size * np.array([marker.boost for marker in markers]),
         "opacity": np.ones(len(rows)),
-        "Row": [
-            f"{problem.row_number(row)} ({'test' if test else 'training'})"
-            for row, test in zip(rows.tolist(), tested, strict=True)
-        ],
-        "Inputs": inputs,
-        "Target": targets,
+        "Row": np.array(numbers, str),
+        "Inputs": words[:, 0],
+        "Target": words[:, 1],
     }

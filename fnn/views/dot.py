@@ -1,19 +1,27 @@
-"""The network as a Graphviz graph. Every place is worked out here, so nodes never change order."""
+"""The network as a Graphviz graph. Every place is given, so nodes never change order."""
 
 import zlib
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 import graphviz
 import numpy as np
 
-from fnn.core.network import Link, Network, Node
-from fnn.lab.runs.names import Names, link_id, link_name, node_id
-from fnn.views.input_groups import Group, drawn_links
-from fnn.views.palette import COLOURS, INK, LINK_STYLES, ink_on, link_styles, marker
-from fnn.views.text import shorten_apart
+from fnn.core.network import Link, Node
+from fnn.lab.runs.names import link_id, link_name, node_id
+from fnn.lab.runs.run import Run
+from fnn.views.graph_layout import LETTER_WIDTH, Box, GraphLayout
+from fnn.views.palette import (
+    COLOURS,
+    INK,
+    LINK_STYLES,
+    LinkStyle,
+    ink_on,
+    link_styles,
+    marker,
+    strong_weight,
+)
 
-LARGEST_NODE, LETTER_WIDTH, LONGEST_LABEL = 54, 6.6, 22
 OUTLINE = "#737b86"
 
 
@@ -24,36 +32,31 @@ class Face(NamedTuple):
     shade: int
 
 
-class Box(NamedTuple):
-    x: float
-    y: float
-    side: float
-
-
 class Emphasis(NamedTuple):
     """For a worked step: the links in play with a label each, and a colour for each node."""
 
     links: Mapping[Link, str]
     nodes: Collection[Node]
     colours: Mapping[Node, str]
+    notes: Mapping[Node, str] = {}  # written under a node
 
 
 def network_graph(
-    network: Network,
-    names: Names,
-    *,
-    groups: Sequence[Group] = (),
-    markers: bool = False,
+    run: Run,
+    layout: GraphLayout,
     faces: Mapping[Node, Face] | None = None,
     emphasis: Emphasis | None = None,
 ) -> graphviz.Digraph:
-    groups = groups or [Group(names[node], [node[1]]) for node in network.layer(0)]
-    drawing = _Drawing(network, names, groups, faces or {}, emphasis)
-    for link, weights in drawn_links(network, groups, network.values[np.newaxis]).items():
-        drawing.add_link(link, weights[0])
-    for node in drawing.boxes:
-        drawing.add_node(node)
-        drawing.add_name(node, markers)
+    drawing = _Drawing(run, layout, faces or {}, emphasis)
+    weights = layout.strongest(run.network.values[np.newaxis])[0]
+    for link, weight in zip(layout.lines, weights.tolist(), strict=True):
+        drawing.add_line(link, weight)
+    for node, box in layout.boxes.items():
+        drawing.add_node(node, box)
+    drawing.add_inputs()
+    drawing.add_outputs()
+    if not (emphasis and emphasis.colours):
+        drawing.add_key()
     return drawing.graph
 
 
@@ -67,114 +70,134 @@ def _place(x: float, y: float) -> str:
     return f"{x:.1f},{y:.1f}"
 
 
-def _boxes(layers: list[list[Node]], widest_gap: int) -> dict[Node, Box]:
-    sizes = [len(nodes) for nodes in layers]
-    height = max(min(max(sizes), 4) * 78, min(max(sizes), 8) * 46, max(sizes) * 17, 200)
-    gap = min(widest_gap, 520 / (len(sizes) - 1))
-    boxes = {}
-    for layer, size in enumerate(sizes):
-        pitch = min(height / size, 104)
-        side = min(LARGEST_NODE, gap * 0.48, min(pitch, height / min(max(sizes), 8)) * 0.76)
-        for index, node in enumerate(layers[layer]):
-            boxes[node] = Box(layer * gap, ((size - 1) / 2 - index) * pitch, side)
-    return boxes
-
-
 class _Drawing:
     def __init__(
-        self,
-        network: Network,
-        names: Names,
-        groups: Sequence[Group],
-        faces: Mapping[Node, Face],
-        emphasis: Emphasis | None,
+        self, run: Run, layout: GraphLayout, faces: Mapping[Node, Face], emphasis: Emphasis | None
     ) -> None:
-        self.network, self.faces, self.emphasis = network, faces, emphasis
-        inputs = {(0, group.nodes[0]): group for group in groups}
-        self.bundles = {node: len(group.nodes) for node, group in inputs.items() if group.nodes[1:]}
-        self.names = {**names, **{node: group.name for node, group in inputs.items()}}
-        self.layers = [list(inputs), *map(network.layer, range(1, len(network.sizes)))]
-        self.labels = {
-            node: label
-            for nodes in self.layers
-            for node, label in zip(
-                nodes, shorten_apart([self.names[n] for n in nodes], LONGEST_LABEL), strict=True
-            )
-        }
-        self.boxes = _boxes(self.layers, widest_gap=180 if emphasis else 150)
+        self.run, self.layout, self.faces, self.emphasis = run, layout, faces, emphasis
+        self.strong, self.count = strong_weight(run), 0
         self.graph = graphviz.Digraph(
             "Network",
             graph_attr={
                 "layout": "nop2",
                 "bgcolor": "transparent",
-                "pad": "0.06",
+                "pad": "0",
                 "outputorder": "edgesfirst",
             },
-            node_attr={
-                "shape": "box",
-                "fixedsize": "true",
-                "label": "",
-                "fontsize": "13",
-                "margin": "0",
-            },
-            edge_attr={"dir": "none", "fontsize": "11"},
+            node_attr={"shape": "box", "fixedsize": "shape", "label": "", "margin": "0"},
+            edge_attr={"dir": "none"},
         )
         # When names stay the same, the browser spends far longer working out an animation that
         # Streamlit never plays than it does drawing. So each drawing has names of its own.
-        shown = network.values.tobytes() + network.shape.is_on.tobytes()
-        self.suffix = f"{zlib.crc32(shown + ascii((names, faces, emphasis)).encode()):x}"
+        shown = run.network.values.tobytes() + run.network.shape.is_on.tobytes()
+        looks = ascii((layout.rows, faces, emphasis, run.settings.name_nodes))
+        self.suffix = f"{zlib.crc32(shown + looks.encode()):x}"
+        self.corner = self._shape(0, layout.bottom, 0.1, 0.1, style="invis")
+        self._shape(layout.width, layout.top, 0.1, 0.1, style="invis")
 
-    def name(self, node: Node, part: str = "n") -> str:
-        return f"{part}{node[0]}_{node[1]}_{self.suffix}"
+    def name(self, node: Node) -> str:
+        return f"n{node[0]}_{node[1]}_{self.suffix}"
 
-    def add_node(self, node: Node) -> None:
-        (x, y, side), emphasis = self.boxes[node], self.emphasis
-        looks = {"fillcolor": "#e8eaeb", "fontcolor": INK}
+    def _shape(
+        self, x: float, y: float, width: float, height: float, name: str = "", **looks: str
+    ) -> str:
+        self.count += 1
+        name = name or f"s{self.count}_{self.suffix}"
+        size = {"width": f"{width / 72:.3f}", "height": f"{height / 72:.3f}"}
+        self.graph.node(name, pos=_place(x, y), **size, **looks)
+        return name
+
+    def _box(self, box: Box, tip: str, name: str = "", kind: str = "on", **looks: str) -> None:
+        usual = {"fillcolor": "#e8eaeb", "fontcolor": INK, "color": OUTLINE, "penwidth": "1.2"}
+        usual |= {"style": "rounded,filled" + ",dashed" * (kind != "on"), "class": kind}
+        tooltip = graphviz.nohtml(_as_text(tip))
+        self._shape(box.x, box.y, box.side, box.side, name, tooltip=tooltip, **usual | looks)
+
+    def _write(
+        self, text: str, x: float, y: float, side: int = 0, kind: str = "name", colour: str = ""
+    ) -> None:
+        """Text that ends at x (side -1), is centred on it (0) or starts there (1)."""
+        width = LETTER_WIDTH * len(text) + 2
+        label = graphviz.nohtml(_as_text(text) + {-1: r"\r", 0: "", 1: r"\l"}[side])
+        looks = {"fontcolor": colour} if colour else {"class": kind}
+        self._shape(x + side * width / 2, y, width, 14, label=label, shape="plaintext", **looks)
+
+    def add_node(self, node: Node, box: Box) -> None:
+        layout, emphasis, looks = self.layout, self.emphasis, {"id": node_id(node)}
         if node in self.faces:
             text, shade = self.faces[node]
-            looks = {
-                "fillcolor": COLOURS[shade],
-                "fontcolor": ink_on(shade),
-                "label": text.replace("\n", r"\n"),
-            }
-        if count := self.bundles.get(node):
-            looks |= {"label": f"×{count}", "peripheries": "2"}
-        self.graph.node(
-            self.name(node),
-            id=f"group-{node[1]}" if count else node_id(node),
-            pos=_place(x, y),
-            width=f"{side / 72:.3f}",
-            height=f"{side / 72:.3f}",
-            style="rounded,filled" + ",dashed" * (not self.network.shape.is_on[node]),
-            color=emphasis.colours.get(node, OUTLINE) if emphasis else OUTLINE,
-            penwidth="4" if emphasis and node in emphasis.nodes else "1.2",
-            tooltip=graphviz.nohtml(_as_text(self.names[node])),
-            **looks,
-            **{"class": "on" if self.network.shape.is_on[node] else "off"},
-        )
+            looks |= {"fillcolor": COLOURS[shade], "fontcolor": ink_on(shade)}
+            looks["label"] = text.replace("\n", r"\n")
+        if emphasis:
+            looks["color"] = emphasis.colours.get(node, OUTLINE)
+            looks["penwidth"] = "4" if node in emphasis.nodes else "1.2"
+            if node in emphasis.notes:
+                self._write(emphasis.notes[node], box.x, box.y - box.side / 2 - 11, kind="in-play")
+        kind = "on" if self.run.network.shape.is_on[node] else "off"
+        self._box(box, layout.names[node], self.name(node), kind, **looks)
+        if not 0 < node[0] < len(layout.rows) - 1:
+            return
+        name, spans = layout.names[node], layout.spans
+        if max(map(len, layout.rows)) <= 4:
+            has_room = spans[1][0] - spans[0][0] > LETTER_WIDTH * len(name) + 8
+            self._write(name if has_room else name.split()[-1], box.x, box.y + box.side / 2 + 9)
+        elif self.run.settings.name_nodes:
+            self._write(name.split()[-1], box.x, box.y + box.side / 4, kind="tag")
 
-    def add_link(self, link: Link, value: float) -> None:
-        end, emphasis = self.boxes[link.receiver], self.emphasis
-        x1 = end.x - end.side / 2
-        if link.sender:
-            start, source = self.boxes[link.sender], self.name(link.sender)
-            x0, y0 = start.x + start.side / 2, start.y
-            before = self.layers[link.layer - 1]
-            share = (before.index(link.sender) + 0.5) / len(before)
-            y1 = end.y + end.side * 0.4 * (0.5 - share)
-            label_at = x0 + (x1 - x0) * 0.36, y0 + (y1 - y0) * 0.24  # on the curve, a third along
+    def add_inputs(self) -> None:
+        layout = self.layout
+        for place, (row, label) in enumerate(zip(layout.rows[0], layout.labels[0], strict=True)):
+            box = layout.box(0, place)
+            self._write(label, box.x - box.side / 2 - 6, box.y, -1)
+            if not row.nodes:
+                self._box(box, row.name, kind="unused", id=f"feature-{row.feature}")
+            elif len(row.nodes) > 1:
+                name, first = self.name((0, row.nodes[0])), row.nodes[0]
+                self._box(box, row.name, name, id=f"group-{first}", label=f"×{len(row.nodes)}")
+
+    def add_outputs(self) -> None:
+        layout, edge = self.layout, self.layout.spans[-1][1]
+        for node, label in enumerate(layout.labels[1]):
+            y = layout.box(-1, node).y
+            if layout.has_markers:
+                colour, _, glyph = marker(node)
+                self._write(glyph, edge + 13, y, colour=colour)
+            self._write(label, edge + 6 + 18 * layout.has_markers, y, 1)
+
+    def _style(self, weight: float) -> LinkStyle:
+        return LINK_STYLES[link_styles(np.array(weight / self.strong))]
+
+    def add_key(self) -> None:
+        y, x = self.layout.bottom + 8, self.layout.width / 2 - 110
+        self._write("Weight", x - 6, y, -1)
+        for share in (-0.5, -0.1, 0.1, 0.5):
+            colour, width, is_dashed = self._style(share * self.strong)
+            for middle, length in [(3, 6), (12, 6), (21, 6)] if is_dashed else [(12, 24)]:
+                self._shape(
+                    x + middle, y, length, width, style="filled", color=colour, penwidth="0"
+                )
+            self._write(f"{share * self.strong:+.2g}".replace("-", "−"), x + 27, y, 1)
+            x += 68
+
+    def add_line(self, link: Link, weight: float) -> None:
+        layout, emphasis, (start, end) = self.layout, self.emphasis, self.layout.lines[link]
+        box, rows = layout.box(link.layer, end), layout.rows[link.layer - 1]
+        x1, name = box.x - box.side / 2, link_name(link, layout.names)
+        if link.sender and start is not None:
+            x0, y0 = layout.spans[link.layer - 1][1], layout.box(link.layer - 1, start).y
+            y1, source = (
+                box.y + box.side * 0.4 * (0.5 - (start + 0.5) / len(rows)),
+                self.name(link.sender),
+            )
+            along = 0.3 + 0.16 * (end % 2)  # so that the labels of crossing links keep apart
+            label_at = x0 + (x1 - x0) * along, y0 + (y1 - y0) * along * along * (3 - 2 * along)
+            if (count := len(layout.bundle(link))) > 1:
+                name = f"Strongest of {count} links from {rows[start].name}"
         else:  # a stub at the node's lower left corner
-            x0, y0, y1 = x1 - end.side * 0.3, end.y - end.side * 0.56, end.y - end.side * 0.3
-            source, label_at = self.name(link.receiver, "b"), (x0 - 12, y0 - 2)
-            self.graph.node(source, shape="point", width="0.01", style="invis", pos=_place(x0, y0))
-        bend = (x0 + x1) / 2
-
-        name = link_name(link, self.names)
-        name += (
-            f", the strongest of {self.bundles[link.sender]}" if link.sender in self.bundles else ""
-        )
-        colour, width, negative = LINK_STYLES[link_styles(np.array(value))]
-        looks = {"style": "dashed"} if negative else {}
+            x0, y0, y1 = x1 - box.side * 0.3, box.y - box.side * 0.56, box.y - box.side * 0.3
+            source, label_at = self.corner, (x0 - 18, y0 - 2)
+        bend, (colour, width, is_negative) = (x0 + x1) / 2, self._style(weight)
+        looks = {"style": "dashed"} if is_negative else {}
         if emphasis:
             colour, width = emphasis.colours.get(link.receiver, colour), width + 1
             if link in emphasis.links:
@@ -192,31 +215,6 @@ class _Drawing:
             pos=" ".join(_place(*at) for at in [(x0, y0), (bend, y0), (bend, y1), (x1, y1)]),
             color=colour,
             penwidth=f"{width:g}",
-            tooltip=graphviz.nohtml(_as_text(f"{name}: {value:z.4f}")),
+            tooltip=graphviz.nohtml(_as_text(f"{name}: {weight:z.4f}")),
             **looks,
-        )
-
-    def add_name(self, node: Node, markers: bool) -> None:
-        (x, y, side), sizes, name = self.boxes[node], self.network.sizes, self.labels[node]
-        if node[0] == 0:
-            self._write(self.name(node, "t"), name, x - side / 2 - 6, y, -1)
-        elif node[0] == len(sizes) - 1:
-            if markers:
-                colour, _, glyph = marker(node[1])
-                self._write(self.name(node, "m"), glyph, x + side / 2 + 13, y, 0, colour)
-            self._write(self.name(node, "t"), name, x + side / 2 + (23 if markers else 6), y, 1)
-        elif self.emphasis or (len(sizes) == 3 and max(sizes) <= 4):
-            self._write(self.name(node, "t"), name, x, y + side / 2 + 9, 0)
-
-    def _write(self, name: str, text: str, x: float, y: float, side: int, colour: str = "") -> None:
-        """Text that ends at x (side -1), is centred on it (0) or starts there (1)."""
-        width = LETTER_WIDTH * len(text) + 8
-        self.graph.node(
-            name,
-            graphviz.nohtml(_as_text(text) + {-1: r"\r", 0: "", 1: r"\l"}[side]),
-            shape="plaintext",
-            pos=_place(x + side * width / 2, y),
-            width=f"{width / 72:.3f}",
-            height="0.2",
-            **({"fontcolor": colour} if colour else {"class": "name"}),
         )

@@ -115,3 +115,4 @@ class Links(Mark):
     """The colour, width and dashes of each link of a graph, and the value in its tip."""
 
     weights: Floats  # [frame, item]
+    strong: float  # the weight that is drawn thickest

@@ -96,6 +96,7 @@ class Still(Frames, kw_only=True):
     selected: str
     attention: tuple[str, int] | None  # a selector to scroll to, and the time of asking
     first_reel: Reel | None = None
+    drawable: list[str] = []  # the views on which dragging makes a stroke
 
 
 class Hovered(Frames, kw_only=True):
@@ -106,6 +107,24 @@ class Hovered(Frames, kw_only=True):
 
 class Timeline(Frames, kw_only=True):
     """Frames from across the run, for the rewind slider."""
+
+
+class Showreel(Struct):
+    """Frames to play over and over."""
+
+    still: Still
+    frames: Timeline
+
+
+class Presentation(Struct, rename="camel"):
+    is_on: bool
+
+
+class Flow(Struct):
+    """The numbers that travel along a worked step's links."""
+
+    turns: list[dict[str, str]]  # by the link's id
+    backwards: bool
 
 
 class Ask(Struct, rename="camel"):
@@ -126,10 +145,14 @@ class Ask(Struct, rename="camel"):
 
 
 class Click(Struct):
-    """What was clicked: a node, a link, or a place in a chart, which may be on a data point."""
+    """What was clicked: a node, a link, or a place in a chart, which may be on a data point.
+
+    A stroke is the places that the pointer was dragged through.
+    """
 
     node: str | None = None
     link: str | None = None
     row: Count | None = None
     view: str | None = None  # with `at`: a place in that view's chart
     at: tuple[float, float] | None = None
+    stroke: Annotated[list[tuple[float, float]], Meta(max_length=1000)] = []

@@ -62,7 +62,10 @@ def _paint(mark: Mark, x: Scale | None, y: Scale | None) -> Paint:
         case kinds.Faces():
             return of(mark.words, words=mark.words, styles=mark.shades.tobytes())
         case kinds.Links():
-            styles, weights = palette.link_styles(mark.weights), mark.weights.astype("<f4")
+            styles, weights = (
+                palette.link_styles(mark.weights / mark.strong),
+                mark.weights.astype("<f4"),
+            )
             return of(weights, styles=styles.tobytes(), weights=weights.tobytes())
     raise TypeError(f"The player cannot paint {mark!r:.60}.")
 

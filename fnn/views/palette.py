@@ -19,7 +19,7 @@ BLUE, PALE, GREY, ORANGE = (10, 108, 186), (232, 234, 235), (158, 163, 170), (24
 INK = "#1b2430"
 TRAINING, TEST = "#8b5cf6", "#0d9488"
 STEPS = 128  # from blue to orange
-FULL_COLOUR, FULL_WIDTH = 5, 10  # the weights at which a link stops deepening, and thickening
+FULL_COLOUR = 0.25  # the share of a strong weight at which a link's colour stops deepening
 
 
 class Marker(NamedTuple):
@@ -66,8 +66,13 @@ def _tint(colour: str) -> str:
     return "#" + bytes((value * 2 + 255 * 3) // 5 for value in bytes.fromhex(colour[1:])).hex()
 
 
-COLOURS = _diverging(np.linspace(-1, 1, STEPS + 1), PALE) + [_tint(m.colour) for m in MARKERS]
-_PNG_PALETTE = bytes.fromhex("".join(colour[1:] for colour in COLOURS))
+def as_bytes(colours: list[str]) -> bytes:
+    return bytes.fromhex("".join(colour[1:] for colour in colours))
+
+
+COLOURS = _diverging(np.linspace(-1, 1, STEPS + 1), PALE)
+COLOURS += [*(_tint(each.colour) for each in MARKERS), *_INKS]
+_PNG_PALETTE = as_bytes(COLOURS)
 
 
 def shades(values: Floats, low: Floats | float, high: Floats | float) -> Shades:
@@ -79,8 +84,12 @@ def class_shades(classes: NDArray[np.int64], outputs: int) -> Shades:
     return ((classes + 1) * STEPS if outputs == 1 else STEPS + 1 + classes).astype(np.uint8)
 
 
+def marker_shades(classes: NDArray[np.int64]) -> Shades:
+    return (len(COLOURS) - len(_INKS) + classes % len(_INKS)).astype(np.uint8)
+
+
 def ink_on(shade: int) -> str:
-    return "#ffffff" if shade < STEPS // 8 else INK
+    return "#ffffff" if shade < STEPS // 6 else INK
 
 
 def picture(pixels: Shades) -> str:
@@ -97,18 +106,24 @@ class LinkStyle(NamedTuple):
     negative: bool
 
 
-_WEIGHTS = np.linspace(-FULL_WIDTH, FULL_WIDTH, 200)  # an even count: no style straddles zero
+_SHARES = np.linspace(-1, 1, 200)  # an even count: no style straddles zero
 LINK_STYLES = [
-    LinkStyle(colour, round(0.8 + 0.62 * abs(weight), 2), weight < 0)
-    for colour, weight in zip(
-        _diverging(_WEIGHTS / FULL_COLOUR, GREY), _WEIGHTS.tolist(), strict=True
-    )
+    LinkStyle(colour, round(0.7 + 6.3 * abs(share), 2), share < 0)
+    for colour, share in zip(_diverging(_SHARES / FULL_COLOUR, GREY), _SHARES.tolist(), strict=True)
 ]
 
 
-def link_styles(weights: Floats) -> Shades:
-    """Indices into LINK_STYLES."""
-    return np.floor(100 + weights * (100 / FULL_WIDTH)).clip(0, 199).astype(np.uint8)
+def strong_weight(run: Run) -> float:
+    """The size at which a link stops thickening. Sigmoids need far larger weights than the rest."""
+    activation = run.first.activation_of(1)
+    steepest = activation.slope(activation.function(1e-9))
+    strong = 10 if steepest < 0.5 else 5
+    return strong if run.first.sizes[0] <= 16 else 2
+
+
+def link_styles(shares: Floats) -> Shades:
+    """Indices into LINK_STYLES, for weights as shares of a strong one."""
+    return np.floor(100 + 100 * shares).clip(0, 199).astype(np.uint8)
 
 
 def node_ranges(run: Run) -> dict[Node, tuple[float, float]]:

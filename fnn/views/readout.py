@@ -11,6 +11,8 @@ from fnn.views.scene import Scene
 
 def readout(run: Run, epoch: int, scores: Scores) -> dict[str, str]:
     problem = run.problem
+    if problem.is_empty:
+        return {"Epoch": str(epoch), "Training error": "no points"}
     cells = {"Epoch": str(epoch), "Training error": error_text(scores.training_error)}
     if problem.has_test_rows:
         score = problem.task.score_text(

@@ -109,6 +109,7 @@ def _scatter_spec() -> Spec:
         .mark_circle(color=TEST, opacity=0.6)
         .encode(x="actual:Q", y="predicted:Q", tooltip=["actual:Q", "predicted:Q"]),
         over("perfect").mark_line(color="#868e96", strokeDash=[4, 3]).encode(x="at:Q", y="at:Q"),
+        size=(400, 260),
     )
 
 

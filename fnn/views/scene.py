@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -15,7 +15,8 @@ from fnn.lab.runs.history import Snapshots
 from fnn.lab.runs.run import Run
 from fnn.views import palette
 from fnn.views.blending import KeyFrames, key_frames
-from fnn.views.input_groups import Group, input_groups, lone_inputs
+from fnn.views.enlarging import enlarged
+from fnn.views.graph_layout import GraphLayout
 from fnn.views.marks import Mark
 from fnn.views.palette import Shades
 
@@ -31,11 +32,12 @@ class Scene:
     selection: Selection
     playing: bool = False
     most_pictures: int = 1
+    offers_features: bool = False  # the graph shows those that are switched off too
     marks: dict[str, Sequence[Mark]] = field(default_factory=dict)  # by view, once worked out
 
     @classmethod
-    def at_rest(cls, run: Run, selection: Selection | None = None) -> Self:
-        return cls(run, run.snapshot, selection or Selection.first(run))
+    def at_rest(cls, run: Run, selection: Selection | None = None, **more: Any) -> Self:
+        return cls(run, run.snapshot, selection or Selection.first(run), **more)
 
     @property
     def weights(self) -> list[Floats]:
@@ -60,21 +62,18 @@ class Scene:
 
     def shades(self, seen: Floats, nodes: Sequence[Node]) -> Shades:
         """Colour activations [frame, node, row], each node by its own range."""
-        low, high = np.array([self.node_ranges[node] for node in nodes]).T[:, :, np.newaxis]
-        return palette.shades(seen, low, high)
+        return palette.shades(seen, *self._ranges(nodes))
+
+    def _ranges(self, nodes: Sequence[Node]) -> Floats:
+        return np.array([self.node_ranges[node] for node in nodes]).T[:, :, np.newaxis]
 
     @cached_property
     def node_ranges(self) -> dict[Node, tuple[float, float]]:
         return palette.node_ranges(self.run)
 
     @cached_property
-    def groups(self) -> list[Group]:
-        return input_groups(self.run.problem)
-
-    @property
-    def shown_nodes(self) -> list[Node]:
-        """Those that have a box of their own in the graph."""
-        return lone_inputs(self.groups) + self.run.first.nodes[self.run.first.sizes[0] :]
+    def graph(self) -> GraphLayout:
+        return GraphLayout(self.run, self.offers_features)
 
     def grid(self, size: int) -> Floats:
         """Inputs that cover the map, row by row from its top left corner."""
@@ -85,30 +84,36 @@ class Scene:
         vars(part)["node_ranges"] = self.node_ranges
         return part
 
-    def _drawn(self, nodes: Sequence[Node], pixels: int) -> Shades:
+    def drawn(self, nodes: Sequence[Node], pixels: int) -> Shades:
         shades = self.shades(self.activations(self.grid(pixels), nodes), nodes)
         return shades.reshape(-1, len(nodes), pixels, pixels)
 
     def maps(self, nodes: Sequence[Node], pixels: int) -> KeyFrames:
-        """Each node's map, in those frames that need one."""
+        """Each node's map, worked out at `pixels` and enlarged, in the frames that need one."""
         _, keys = self.minimaps[-1]
-        return keys._replace(shades=self.only(keys.frames)._drawn(nodes, pixels))
+        seen = self.only(keys.frames).activations(self.grid(pixels), nodes)
+        low, high = self._ranges(nodes)
+        shares = ((seen - low) / (high - low)).reshape(-1, len(nodes), pixels, pixels)
+        return keys._replace(shades=palette.shades(enlarged(shares), 0, 1))
 
     @cached_property
     def minimaps(self) -> list[tuple[list[Node], KeyFrames]]:
         """Groups of nodes with their maps. The inputs' never change, so a reel leaves them out."""
         network = self.run.first
-        inputs, others = lone_inputs(self.groups), network.nodes[network.sizes[0] :]
+        inputs, others = (
+            [n for n in self.graph.boxes if not n[0]],
+            network.nodes[network.sizes[0] :],
+        )
         if not self.playing:
             sizes = (inputs, MINIMAP_PIXELS_AT_REST // 2), (others, MINIMAP_PIXELS_AT_REST)
             return [
-                (nodes, KeyFrames([0], [False], self._drawn(nodes, size)))
+                (nodes, KeyFrames([0], [False], self.drawn(nodes, size)))
                 for nodes, size in sizes
                 if nodes
             ]
 
         def draw(frames: list[int], pixels: int) -> Shades:
-            return self.only(frames)._drawn(others, pixels)
+            return self.only(frames).drawn(others, pixels)
 
         count = len(self.snapshots.epochs)
         return [(others, key_frames(draw, count, MINIMAP_PIXELS, self.most_pictures))]

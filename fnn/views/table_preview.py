@@ -5,14 +5,16 @@ import pandas as pd
 from fnn.data.tables import SEPARATORS, Reading
 from fnn.views.text import escape_markdown, shorten, shorten_apart, table
 
-ROWS, LETTERS = 5, 24
+ROWS, LETTERS = 5, 48
 
 
-def preview(frame: pd.DataFrame) -> str:
+def preview(frame: pd.DataFrame, figures: int = 10) -> str:
     corner = frame.head(ROWS).astype(object)
     lines = [
         [
-            f"{cell:.10g}" if isinstance(cell, float) else escape_markdown(shorten(cell, LETTERS))
+            f"{cell:.{figures}g}"
+            if isinstance(cell, float)
+            else escape_markdown(shorten(cell, LETTERS))
             for cell in row
         ]
         for row in corner.where(corner.notna(), "").to_numpy().tolist()

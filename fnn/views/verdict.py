@@ -39,7 +39,7 @@ def comparison(run: Run) -> str:
 
 def _against(network: Estimate, guessed: Estimate, linear: Estimate, better: int) -> str:
     def standing(other: Estimate) -> str:
-        if network.low <= other.value <= network.high:
+        if network.low <= other.high and other.low <= network.high:
             return "not clearly different from"
         return "better than" if better * (network.value - other.value) > 0 else "worse than"
 
@@ -70,7 +70,7 @@ def importance(run: Run) -> str:
     ]
     return (
         "**Which columns matter most.** Each in turn is shuffled among the test rows. The more the "
-        "error rises, the more this network leans on it.\n\n"
+        "test error, as in the curves, rises, the more this network leans on it.\n\n"
         + table(["Column", "Rise in test error", "Share"], lines)
     )
 
@@ -80,7 +80,9 @@ def answer(run: Run, inputs: Floats) -> str:
     problem, outputs = run.problem, run.predict([inputs])
     if not problem.task.classes:
         value, scaled = outputs[0, 0], problem.target_scaling.apply(outputs)[0, 0]
-        second = f" (scaled: {fixed(scaled, 2)})" * bool(scaled != value)
+        second = f" (the output node holds it scaled, as {fixed(scaled, 2)})" * bool(
+            scaled != value
+        )
         return f"{escape_markdown(problem.task.outputs[0])}: **{amount(value)}**{second}"
     names, shares = answers.class_names(problem), answers.probabilities(outputs)[0]
     first, *others = order = np.argsort(-shares, kind="stable")[:MOST_CLASSES].tolist()

@@ -18,6 +18,8 @@ from fnn.views.charts import Scale, Spec, finished, over, with_data, with_scales
 from fnn.views.marks import Columns, Mark
 from fnn.views.scene import Scene
 
+SQUARE = (310, 310)
+MARGINS = (60, 66)  # about what the axes and a heading add
 Scales = tuple[Scale | None, Scale]  # x and y; None leaves x to the layers, as bars need
 
 
@@ -30,7 +32,7 @@ class ChartView:
     scales: Callable[[Scene], Scales]
     marks: Callable[[Scene], Sequence[Mark]]
     fixed: Callable[[Scene], Mapping[str, Columns]] | None = None  # data that is still in play
-    height: int = 240
+    size: tuple[int, int] = (420, 150)  # inside the axes; the page then scales the whole chart
     fixed_follows_run: bool = True  # so the chart is drawn again at each Stop and Step
 
     def layout(self, scene: Scene, at_rest: Scene) -> object:
@@ -43,7 +45,10 @@ class ChartView:
     def _spec(self) -> Spec:
         # The player reads a chart's size and scales off this unseen rectangle.
         frame = over("frame").mark_rect(opacity=0).encode(x="x:Q", x2="x2:Q", y="y:Q", y2="y2:Q")
-        return finished(frame, *self.layers())
+        return finished(frame, *self.layers(), size=self.size)
+
+    def aspect(self, scene: Scene) -> float:
+        return (self.size[0] + MARGINS[0]) / (self.size[1] + MARGINS[1])
 
     def still(self, scene: Scene, marks: Sequence[Mark] | None = None) -> Spec:
         x, y = self.scales(scene)
@@ -63,7 +68,7 @@ class GraphView:
     description: str
     still: Callable[[Scene], graphviz.Digraph]
     marks: Callable[[Scene], Sequence[Mark]]
-    height: Callable[[Scene], int]
+    aspect: Callable[[Scene], float]  # its width over its height
     outline: Callable[[Scene], object]  # all that the still shows, apart from its marks
 
     def layout(self, scene: Scene, at_rest: Scene) -> object:

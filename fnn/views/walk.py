@@ -6,6 +6,7 @@ from typing import NamedTuple
 from fnn.core.activations import ACTIVATIONS
 from fnn.core.network import Link, Network, Node
 from fnn.data.spelling import fixed
+from fnn.lab.runs.names import link_id
 from fnn.lab.runs.worked_step import WorkedRow, WorkedStep
 from fnn.views.text import escape_markdown, table
 from fnn.views.wording import Wording
@@ -17,6 +18,9 @@ class Phase(NamedTuple):
     links: Mapping[Link, str]  # those in play, with their labels
     nodes: list[Node]
     known_layers: int  # how many layers' activations have been worked out so far
+    flowing: Mapping[Link, float] = {}  # the activation or delta that travels along each link
+    is_backward: bool = False
+    deltas_from: int | None = None  # the earliest layer whose deltas are known
 
 
 def phases(step: WorkedStep, words: Wording, row: int) -> list[Phase]:
@@ -53,6 +57,7 @@ def _forward(step: WorkedStep, words: Wording, row: int) -> Iterator[Phase]:
             _weights_into(network, layer, biases=True),
             nodes,
             layer + 1,
+            {link: _sent(step.rows[row], link) for link in _weights_into(network, layer, False)},
         )
 
 
@@ -100,7 +105,9 @@ def _output_deltas(step: WorkedStep, words: Wording, row: int) -> Phase:
             for node in network.output_nodes
         ]
     text = "\n\n".join([lead, *sums, _error_table(step, words, row, with_delta=True)])
-    return Phase("The output's correction", text, {}, network.output_nodes, len(network.sizes))
+    layers = len(network.sizes)
+    title = "The output's correction"
+    return Phase(title, text, {}, network.output_nodes, layers, deltas_from=layers - 1)
 
 
 def _backward(step: WorkedStep, words: Wording, row: int) -> Iterator[Phase]:
@@ -118,9 +125,12 @@ def _backward(step: WorkedStep, words: Wording, row: int) -> Iterator[Phase]:
         yield Phase(
             f"Back to {_layer_name(network, layer)}",
             "\n\n".join([lead, *sums]),
-            _weights_into(network, layer + 1, biases=False),
+            links := _weights_into(network, layer + 1, biases=False),
             nodes,
             len(network.sizes),
+            {link: signals.delta[link.receiver] for link in links},
+            is_backward=True,
+            deltas_from=layer,
         )
 
 
@@ -150,15 +160,19 @@ def _update(step: WorkedStep, words: Wording) -> Phase:
     for link in network.links:
         receiver, old, new = link.receiver, network.weight(link), step.after.weight(link)
         sender = escape_markdown(words.names[link.sender]) if link.sender else "bias"
-        arrows[link] = "▲" if new > old else "▼" if new < old else "="
+        arrow = "▲" if new > old else "▼" if new < old else "="
+        arrows[link] = f"{arrow}{abs(new - old):.3f}"
         gains[receiver] += abs(new) - abs(old)
         push = _push(step, words, link)
         lines.append(
             [
-                words.tinted(receiver, f"{sender} → {escape_markdown(words.names[receiver])}"),
+                words.pointing(
+                    link_id(link),
+                    words.tinted(receiver, f"{sender} → {escape_markdown(words.names[receiver])}"),
+                ),
                 words.number(old),
                 f"{rate} × ({push})" if is_plain and rate != "1" else push,
-                f"{words.number(new - old)} {arrows[link]}",
+                f"{words.number(new - old)} {arrow}",
                 f"**{words.number(new)}**",
             ]
         )

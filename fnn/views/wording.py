@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from fnn.core.layers import Signals
 from fnn.core.network import Link, Network, Node
 from fnn.data.spelling import fixed
-from fnn.lab.runs.names import Names
+from fnn.lab.runs.names import Names, link_id, node_id
 from fnn.views.text import escape_markdown
 
 NODE_COLOURS = {"violet": "#9d4edd", "green": "#2b9348", "red": "#e5484d", "blue": "#2f7fe0"}
@@ -25,8 +25,17 @@ class Wording:
     def tinted(self, node: Node, markdown: str) -> str:
         return f":{self.colours[node]}[{markdown}]" if node in self.colours else markdown
 
+    def pointing(self, place: str, markdown: str) -> str:
+        """Beside a coloured graph, a term is a link that lights its place there."""
+        return f"[{markdown}](#{place})" if self.colours else markdown
+
+    def of(self, node: Node, value: float) -> str:
+        return self.pointing(node_id(node), self.factor(value))
+
     def name(self, node: Node) -> str:
-        return self.tinted(node, f"**{escape_markdown(self.names[node])}**")
+        return self.pointing(
+            node_id(node), self.tinted(node, f"**{escape_markdown(self.names[node])}**")
+        )
 
     def number(self, value: float) -> str:
         """A value that is exact in two decimals or fewer, such as 1 or 0.25, gets no more."""
@@ -46,7 +55,8 @@ class Wording:
         return " + ".join(map(self.number, values)).replace("+ −", "− ")
 
     def weight(self, link: Link) -> str:
-        return self.tinted(link.receiver, self.factor(self.network.weight(link)))
+        tinted = self.tinted(link.receiver, self.factor(self.network.weight(link)))
+        return self.pointing(link_id(link), tinted)
 
     def equation(self, node: Node, signals: Signals) -> str:
         """A node's total input and activation."""
@@ -56,7 +66,7 @@ class Wording:
             return f"{self.name(node)} is an input, with activation {activation}."
         before = signals.activation[layer - 1, : self.network.sizes[layer - 1]]
         terms = [
-            f"{self.weight(Link(layer, source, index))} × {self.factor(value)}"
+            f"{self.weight(Link(layer, source, index))} × {self.of((layer - 1, source), value)}"
             for source, value in enumerate(before)
         ]
         if self.network.shape.has_bias[layer]:
@@ -81,8 +91,8 @@ class Wording:
         """What a hidden node is passed back from the layer ahead."""
         layer, index = node
         terms = [
-            f"{self.weight(Link(layer + 1, index, ahead))} × {self.factor(delta)}"
-            for ahead, delta in enumerate(signals.delta[layer + 1, : self.network.sizes[layer + 1]])
+            f"{self.weight(Link(layer + 1, index, n))} × {self.of((layer + 1, n), delta)}"
+            for n, delta in enumerate(signals.delta[layer + 1, : self.network.sizes[layer + 1]])
         ]
         return f"share = {' + '.join(terms)} = {self.number(signals.error[node])}"
 

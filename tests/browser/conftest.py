@@ -30,6 +30,7 @@ def course(tmp_path_factory):
         folder, "NAND", f"lesson.simulation(views={views}, dataset='xor', hidden=[3], speed=20)"
     )
     write_page(folder, "Größe", "lesson.simulation()")
+    write_page(folder, "Showreel", "lesson.showreel(dataset='xor', hidden=[3], epochs=100)")
     stamped = "import time, streamlit as st\nrun = lesson.simulation()\n"
     stamped += "st.text(f'Drawn at {time.time()}')"
     write_page(folder, "Counting", stamped)

@@ -109,7 +109,9 @@ def test_stop_rests_on_the_epoch_on_screen_and_everything_agrees(open_page, spee
     assert epoch(page) == shown
     last = page.eval_on_selector(".now_marks path", "mark => mark.__data__.datum")
     assert (last["x"], last["y"]) == (shown, run.scores.training_error)
-    style = palette.LINK_STYLES[palette.link_styles(np.array(run.network.weight(Link(1, 0, 1))))]
+    style = palette.LINK_STYLES[
+        palette.link_styles(np.array(run.network.weight(Link(1, 0, 1)) / 10))
+    ]
     expect(page.locator("#link-1-0-1 .fnn-link")).to_have_attribute("stroke", style.colour)
     expected = run.predict(np.array(PLACES) * 1.2 - 0.1)[:, 0]
     assert activations_seen(page, MAP, PLACES) == pytest.approx(expected, abs=0.04)
@@ -313,11 +315,11 @@ def test_on_a_phone_it_works_by_touch_without_the_sidebar(open_page):
 
 def test_the_walk_through_backprop(open_page):
     page = open_page("Backprop")
-    expect(page.locator(".in-play")).to_have_count(6)
+    expect(page.locator(".edge.in-play")).to_have_count(6)
     for title, in_play in [("Forward to the output", 3), ("The error", 0)]:
         press(page, "Next")
         expect(page.get_by_text(f"of 6: {title}")).to_be_visible()
-        expect(page.locator(".in-play")).to_have_count(in_play)
+        expect(page.locator(".edge.in-play")).to_have_count(in_play)
     press(page, "Back")
     expect(page.get_by_text("2 of 6")).to_be_visible()
     press(page, "Train 1,000 steps")
@@ -338,27 +340,29 @@ def test_clicking_a_link_edits_it(open_page):
 
 def test_clicking_the_map_adds_and_removes_points(open_page):
     page = open_page("Playground?rows=20")
-    select(page, "A click on the map", "Adds a point: Inside")
+    page.get_by_text("Draw ■ Inside").click()
+    settle(page)
     corner = spot(page, MAP, 0.95, 0.1)
     page.mouse.click(*corner)
     expect(page.locator(POINTS)).to_have_count(11)
     assert spot(page, f"{POINTS}:last-child") == pytest.approx(corner, abs=2)
     page.mouse.click(corner[0] + 2, corner[1])  # on the point that is already there
     expect(page.locator(POINTS)).to_have_count(12)
-    select(page, "A click on the map", "Removes a point")
-    page.mouse.click(*corner)
-    expect(page.locator(POINTS)).to_have_count(11)
+    page.get_by_text("Erase", exact=True).click()
+    settle(page)
+    page.mouse.click(*spot(page, MAP, 0.95, 0.1))
+    expect(page.locator(POINTS)).to_have_count(10)
 
 
 def test_many_starts_runs_to_the_end_and_a_map_opens_its_seed(open_page):
     page = open_page("Many_Starts")
     press(page, "Run the starts")
     expect(page.get_by_text("of 100 succeeded")).to_have_count(3)
-    page.locator(".maps_marks image").nth(13).click()
+    page.locator(".maps_marks image").nth(9).click()
     expect_epoch(page, 100)
-    expect(page.get_by_role("spinbutton", name="Seed")).to_have_value("13")
+    expect(page.get_by_role("spinbutton", name="Seed")).to_have_value("9")
     expect(page.locator(".st-key-graph")).to_be_in_viewport()
-    for seed in (4, 13):
+    for seed in (4, 9):
         settle(page)
         page.locator(".maps_marks image").nth(seed).click()
         expect(page.get_by_role("spinbutton", name="Seed")).to_have_value(str(seed))

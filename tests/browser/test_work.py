@@ -140,8 +140,8 @@ def test_upload_train_reload_and_download(open_page, tmp_path):
         header, *lines = csv.reader(file)
     assert (header[2:4], len(lines)) == (["Größe", "'=Alter"], 120)
     predict = runpy.run_path(str(download(page, "NumPy script", tmp_path)))["predict"]
-    numbers = np.array([line[2:6] for line in lines], float)
-    assert predict(numbers[:, :2])[:, 0] == pytest.approx(numbers[:, 3], abs=1e-9)
+    numbers = np.array([[*line[2:4], line[-1]] for line in lines], float)
+    assert predict(numbers[:, :2])[:, 0] == pytest.approx(numbers[:, 2], abs=1e-9)
     for label, share in (("Graph picture", 0.04), ("Map picture", 0.3), ("Curves picture", 0.002)):
         picture = Image.open(download(page, label, tmp_path))
         assert len(picture.getcolors(1_000_000)) > 200

@@ -112,7 +112,7 @@ def test_a_start_that_diverges_counts_as_a_failure():
         ((201, 10), "number of starts"),
         ((10, 0), "number of epochs"),
         ((10, 10, "hidden", []), "values to compare"),
-        ((10, 10, "hidden", [[9]]), "hidden"),
+        ((10, 10, "hidden", [[33]]), "hidden"),
     ],
 )
 def test_an_experiment_beyond_the_limits_is_refused(arguments, message):

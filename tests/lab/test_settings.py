@@ -34,7 +34,7 @@ def test_any_settings_train_to_finite_numbers_with_one_signature(settings):
     assert np.isfinite(run.predict(problem.grid(4))).all()
     assert np.isfinite(distance_from_slice(problem, selection, problem.test_rows)).all()
     assert np.isfinite(worked_step(run, problem.training_rows[:1]).after.values).all()
-    assert len(drawn_rows(problem, problem.training_rows))
+    assert len(drawn_rows(problem, problem.training_rows)) or problem.is_empty
     assert fnn.mean_squared_error(run.network, problem.test) == run.scores.test_error
     assert (diagnosis := diagnose(run)) is None or " nan" not in diagnosis.text
     assert all(spell(name, getattr(settings, name)) for name in SETTINGS)
@@ -67,7 +67,7 @@ def test_a_seed_fixes_the_rows_and_a_new_sample_keeps_the_weights(name):
     assert_same(run.at(2), twin.at(2))
     np.testing.assert_array_equal(run.state.weights, other.state.weights)
     same_rows = np.array_equal(run.problem.training.inputs, other.problem.training.inputs)
-    assert same_rows == (run.problem.use == "whole")
+    assert same_rows == (run.problem.use == "whole" or run.problem.is_empty)
 
 
 def test_quadrant_points_keep_clear_of_the_borders_and_are_labelled_by_name():

@@ -75,7 +75,7 @@ def test_each_closer_look_shows_the_runs_own_numbers(case):
     shared = dict(parse_qsl(urlsplit(app.code[0].value).query))
     assert urlsplit(app.code[0].value).path == f"/{page}"
     assert_same(page_work(visit(page, **shared)).run, run)
-    assert len(app.get("download_button")) == 5
+    assert len(app.get("download_button")) == 6
 
 
 def test_run_n_is_exact_and_equals_stepping():
@@ -267,7 +267,7 @@ def test_a_bug_in_the_library_is_not_blamed_on_the_page(error, monkeypatch):
     def broken(*_):
         raise error("injected")
 
-    monkeypatch.setattr("fnn.views.dot._boxes", lambda *_, **__: broken())
+    monkeypatch.setattr("fnn.views.dot._place", lambda *_, **__: broken())
     app = lone_page("lesson.simulation()")
     assert "injected" in app.exception[0].message
     assert not app.error

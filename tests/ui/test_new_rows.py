@@ -57,7 +57,7 @@ def test_the_form_the_download_and_the_script_agree(kind, tmp_path):
     rows = [["Rye", True, 61.5], {"area": 500, "lift": False, "town": "Ely"}]
     if kind == "number":
         expected, found = made["predict"](rows), download.filter(like="output:")
-        assert f"price: **{amount(expected[0, 0])}** (scaled" in app.success[0].value
+        assert f"price: **{amount(expected[0, 0])}** (the output node" in app.success[0].value
     else:
         expected, found = made["predict_probabilities"](rows), download.filter(like="probability:")
         assert made["predict_class"](rows) == download["predicted class"][:2].tolist()
@@ -70,7 +70,7 @@ def test_the_form_the_download_and_the_script_agree(kind, tmp_path):
     assert notes == [
         "",
         "area is outside the training rows",
-        "area is missing",
+        "area is missing, or no number",
         "no training row has this town",
     ]
 

@@ -22,7 +22,7 @@ from tests.support.driver import (
 )
 
 
-@pytest.mark.parametrize("dataset", DATASETS)
+@pytest.mark.parametrize("dataset", [name for name in DATASETS if name != "blank"])
 def test_every_data_set_trains_with_every_view_on(dataset):
     views = {"show_test": "true", "decisions": "true", "log_scale": "true", "mark_best": "true"}
     app = visit("Playground", dataset=dataset, epoch=20, **views)
@@ -76,10 +76,10 @@ def test_a_new_sample_keeps_the_weights():
 def test_points_are_added_and_removed_without_a_pointer():
     app = visit("Playground")
     count = len(data(app, "points"))
-    choose(app.selectbox, "A click on the map", "remove")
+    choose(app.pills, "Click or drag on the map to", "remove")
     ran(named(app.selectbox, "Data point").select_index(2))
     assert len(data(press(app, "Remove this one"), "points")) == count - 1
-    choose(app.selectbox, "A click on the map", 0)
+    choose(app.pills, "Click or drag on the map to", 0)
     ran(named(app.selectbox, "Data point").select_index(1))
     choose(app.slider, "x", 5.5)
     points = data(press(app, "Add at the ring"), "points")
@@ -126,7 +126,8 @@ def test_many_starts_shows_shares_and_opens_a_seed_on_the_same_curve():
     app = finished(press(visit("Many_Starts"), "Run the starts"))
     shares = [int(n) for n in re.findall(r"\*\*(\d+) of 100 succeeded", text(app))]
     assert shares == pytest.approx([62, 93, 98], abs=6)
-    assert len(data(app, "maps")) == 100
+    assert data(app, "maps").failed.value_counts().tolist() == [9, 9]
+    assert data(app, "estimates")["mean"].tolist() == [share / 100 for share in shares]
     theirs = data(app, "curves").query("seed == 7").set_index("epoch").error
     choose(app.selectbox, "Open a start in the figure", 7)
     assert errors(app).Training[theirs.index].tolist() == theirs.tolist()

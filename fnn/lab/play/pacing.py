@@ -14,11 +14,11 @@ from fnn.lab.runs.run import Run
 
 TOP_SPEED = 10_000  # epochs a second; any faster and a run would reach its limit in moments
 MOST_FRAMES, FEWEST_FRAMES, FEWEST_PICTURES = 66, 16, 1  # a second; at 60, some ticks get none
-FIRST_REEL, SHORTEST_REEL, LONGEST_REEL = 0.6, 1.0, 8.0  # seconds
+FIRST_REEL, SHORTEST_REEL, LONGEST_REEL = 0.6, 1.5, 8.0  # seconds; each costs the browser a jolt
 LEAST_LEAD, MOST_LEAD = 1.0, 3.0  # seconds before a reel ends that the next is asked for
 LONGEST_MAKING = 0.15  # seconds that a control may have to wait behind a reel
 FIRST_MAKING = 0.04  # seconds that the first reel may take; each of the next has more
-MINIMAP_PIXELS, MAP_PIXELS = 16, 40  # along a side, while playing
+MINIMAP_PIXELS, MAP_PIXELS = 16, 44  # along a side, while playing
 # What a classroom's wireless network is asked to carry for one student at a chosen speed, a second.
 PIXELS_SENT, WEIGHTS_SENT = 90_000, 3600
 
@@ -55,9 +55,7 @@ def plan(
     demand = training + wanted * picture_seconds
     allowance = PROCESSOR.allowance(member, demand, longest + lead if reels else 0)
     # Until play is ahead of the screen, each reel must be made well within the one before.
-    allowance = min(
-        allowance, FIRST_MAKING * growth * PROCESSOR.capacity / min(longest, SHORTEST_REEL)
-    )
+    allowance = min(allowance, FIRST_MAKING * growth * PROCESSOR.capacity / min(longest, 1))
     pictures = wanted
     if allowance < demand:
         # Top speed has no end of appetite, so there the pictures get their half first.

@@ -108,7 +108,7 @@ class Playback:
             if on_screen is not None:
                 self.rest_at(on_screen)
             self.catch_up()
-            self._notice = _AT_THE_LIMIT if self._run.epoch == MAX_EPOCHS else ""
+            self._notice = self._why_no_further() if self._run.epoch >= self._last_epoch else ""
             if not self._play:
                 self._begin_play()
 
@@ -138,15 +138,22 @@ class Playback:
         with self._lock:
             self.stop()
             wanted = self._run.epoch + epochs
-            self.go_to(min(wanted, MAX_EPOCHS))
-            if wanted > MAX_EPOCHS:
-                self._notice = _AT_THE_LIMIT
+            self.go_to(wanted)
+            if wanted > self._last_epoch:
+                self._notice = self._why_no_further()
+
+    @property
+    def _last_epoch(self) -> int:
+        return 0 if self._run.problem.is_empty else MAX_EPOCHS
+
+    def _why_no_further(self) -> str:
+        return _AT_THE_LIMIT if self._last_epoch else "First draw some points on the map."
 
     def go_to(self, epoch: int) -> None:
         with self._lock:
             self.stop()
             self._touched_at, self._notice, self.moved_at = time.monotonic(), "", timestamp()
-            self._run = self._run.nearest(epoch)
+            self._run = self._run.nearest(epoch := min(epoch, self._last_epoch))
             left = epoch - self._run.epoch
             if left <= 1 or PROCESSOR.seconds_for(self._run, left) <= AT_ONCE_SECONDS:
                 self._run = self._run.at(epoch)
@@ -196,7 +203,8 @@ class Playback:
 
     def _end(self, hurry_to: int | None) -> int:
         stop_epoch = self._run.settings.stop_epoch
-        return hurry_to or (stop_epoch if stop_epoch > self._run.epoch else MAX_EPOCHS)
+        end = hurry_to or (stop_epoch if stop_epoch > self._run.epoch else MAX_EPOCHS)
+        return min(end, self._last_epoch)
 
     def next_reel(self, after: int | None = None, on_screen: int | None = None) -> Reel | None:
         """The frames that follow epoch `after`, or None once play has come to rest.

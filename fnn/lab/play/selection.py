@@ -75,10 +75,8 @@ def drawn_rows(problem: Problem, rows: Integers) -> Integers:
     if problem.is_truth_table:
         _, first = np.unique(problem.inputs[rows], axis=0, return_index=True)
         rows = rows[first]
-    surplus = len(rows) - MOST_POINTS
-    if surplus > 0:  # the rows are shuffled already, and added points come last
-        rows = rows[surplus:]
-    return rows
+    # The rows are shuffled already. Points that were added are the last to be left out.
+    return rows[np.argsort(rows >= problem.drawn, kind="stable")][-MOST_POINTS:]
 
 
 def distance_from_slice(problem: Problem, selection: Selection, rows: Integers) -> Floats:

@@ -69,7 +69,9 @@ def new_answers(run: Run, frame: pd.DataFrame) -> Cells:
         is_known = cells.isin(column.values) if column.values else cells.abs() < LARGEST_VALUE
         is_usable &= is_known.to_numpy()
         notes[is_outside & cells.notna()] += f"{words}; "
-        notes[cells.isna()] += f"{column.name} is missing; "
+        notes[cells.isna()] += (
+            f"{column.name} is missing{'' if column.values else ', or no number'}; "
+        )
     inputs = np.column_stack([*node_values(columns, frame)]).astype(float)
     found = answers(run, np.where(is_usable[:, np.newaxis], inputs, 0))
     for each in found.values():

@@ -38,7 +38,7 @@ def _drawn(
     xavier_or_he = math.sqrt(6 / (before if rectified else before + size))
     reach = (_REACH | {"xavier": xavier_or_he})[settings.start_weights]
     # A stream for each layer, so that a layer starts the same whatever its neighbours' sizes.
-    random = RandomState([settings.seed, layer])
+    random = RandomState([settings.seed, layer, *filter(None, [settings.start])])
 
     def uniform(*shape: int) -> Floats:
         # Not `random.uniform`, whose multiply and add some processors round only once.

@@ -22,6 +22,14 @@ from fnn.lab.settings import Settings
 Listed = Floats | CompactRows
 
 
+def _held_back(settings: Settings) -> Flags:
+    """Which added points are test rows: evenly through each class, but never its first."""
+    labels = np.array([label for _, _, label in settings.added])
+    before = np.array([np.count_nonzero(labels[:n] == label) for n, label in enumerate(labels)])
+    share = (1 - settings.training_share) * settings.split_added
+    return np.asarray(np.floor((before + 1) * share + 1e-9) > np.floor(before * share + 1e-9))
+
+
 class Problem:
     """`inputs` and `targets` hold every row in its own units; the splits index into them."""
 
@@ -34,15 +42,22 @@ class Problem:
         self.drawn = len(self.inputs)
         training, test = self._split(settings.training_share, random)
         if settings.added:
-            training = np.append(training, self._add(settings.added))
+            added = self._add(settings.added)
+            is_test = _held_back(settings) & (self.use != "whole")
+            training, test = np.append(training, added[~is_test]), np.append(test, added[is_test])
+            if settings.split_added:  # a stroke is all of one class, which would drag the weights
+                training = random.permutation(training)
         self.training_rows = training[~np.isin(training, settings.removed)]
         self.test_rows = test[~np.isin(test, settings.removed)]
         for name, rows in (("training", self.training_rows), ("test", self.test_rows)):
-            if not len(rows):
+            if self.drawn and not len(rows):
                 raise InputError(f"That leaves no {name} rows. Use more rows or another share.")
-
+        self.is_empty = not len(self.training_rows)  # a blank map, before anything is drawn
+        self.has_test_rows = self.use != "whole" and len(self.test_rows) > 0
+        if not len(self.test_rows):
+            self.test_rows = self.training_rows
         self.scaling = Scaling.fixed(len(self.input_names))
-        if settings.scale:
+        if settings.scale and not self.is_empty:
             self.scaling = Scaling.fitted(expand(self.inputs[self.training_rows], self.features))
         measured = self.targets[self.training_rows] if self.use == "split" else None
         self.target_scaling = self.task.scaling(measured, settings.output_activation)
@@ -82,6 +97,8 @@ class Problem:
         return self.scaling.apply(expand(raw, self.features))
 
     def examples(self, rows: Integers) -> Dataset:
+        if not len(rows):  # the core needs some row; this one is never shown or trained on
+            return Dataset(self.encode(self.grid(2)), np.zeros((4, len(self.task.outputs))))
         return Dataset(
             self.encode(self.inputs[rows]), self.target_scaling.apply(self.targets[rows])
         )
@@ -124,11 +141,6 @@ class Problem:
     @property
     def is_truth_table(self) -> bool:
         return self.use in ("repeat", "whole")
-
-    @property
-    def has_test_rows(self) -> bool:
-        """Whether any rows are held out. If not, the test rows are the training rows."""
-        return self.use != "whole"
 
     def map_range(self, axis: int) -> tuple[float, float]:
         """An input's range, with room round the edge where the data reaches it."""

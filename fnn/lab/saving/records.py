@@ -12,7 +12,7 @@ from fnn.core.checks import Floats, InputError, finite_array
 from fnn.data.columns import Column, columns_for, node_names
 from fnn.data.compact import CompactRows
 from fnn.data.sources import Table
-from fnn.data.tables import MAX_ROWS
+from fnn.data.tables import MAX_ROWS, Layout
 from fnn.data.tasks import Classification, Regression
 from fnn.lab.runs.changes import begin_with, written
 from fnn.lab.runs.experiments import Experiment
@@ -73,6 +73,7 @@ def table_record(table: Table) -> TableRecord:
         rows=_pack(np.column_stack([numbers, table.inputs[:], table.targets[:]])),
         columns={column.name: column.values for column in table.columns},
         target=table.target_name,
+        overruled={name: value for name, value in vars(table.layout).items() if value is not None},
     )
 
 
@@ -92,6 +93,7 @@ def table_from(record: TableRecord, fingerprint: str) -> Table:
         record.uploaded,
         cells[:, 0].clip(1, 1e9).astype(np.int64),
         record.target or ("class" if record.classify else outputs[0]),
+        parsed(record.overruled, Layout),
     )
     if table.fingerprint != fingerprint:
         raise InputError("Its rows have been altered.")
@@ -165,6 +167,7 @@ def experiment_record(experiment: Experiment) -> ExperimentRecord:
         varied,
         [getattr(variant, varied) for variant in variants] if varied else [],
         experiment.wanted,
+        experiment.drawn_by,
     )
 
 
@@ -172,6 +175,6 @@ def experiment_from(record: ExperimentRecord, tables: Mapping[str, Table]) -> Ex
     """Planned afresh: its starts are trained again when its page shows it."""
     settings = _settings_from(record, tables)
     planned = Experiment.planned(
-        settings, record.seeds, record.epochs, record.varied, record.values
+        settings, record.seeds, record.epochs, record.varied, record.values, record.drawn_by
     )
     return replace(planned, wanted=min(record.wanted, planned.size))

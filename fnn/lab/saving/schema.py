@@ -37,6 +37,7 @@ class TableRecord(Struct, frozen=True):
     rows: bytes  # packed: a row number, the inputs and the targets
     columns: dict[str, tuple[str, ...]] = {}  # behind the inputs, each with its values if text
     target: str = ""
+    overruled: dict[str, Any] = {}  # the reader's guesses about its file
 
 
 class Results(Struct, frozen=True):
@@ -67,6 +68,7 @@ class ExperimentRecord(Struct, frozen=True):
     varied: str | None
     values: list[Any]
     wanted: Annotated[int, Meta(ge=0)]
+    drawn_by: Literal["seed", "start"] = "seed"
 
 
 class PageRecord(Struct, frozen=True, omit_defaults=True):

@@ -3,6 +3,7 @@
 from .declarations import (
     MAX_EPOCHS,
     MAX_LAYERS,
+    MOST_ADDED,
     SETTINGS,
     Effect,
     Settings,
@@ -15,6 +16,7 @@ from .declarations import (
 __all__ = [
     "MAX_EPOCHS",
     "MAX_LAYERS",
+    "MOST_ADDED",
     "SETTINGS",
     "Effect",
     "Settings",

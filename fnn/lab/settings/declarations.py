@@ -25,7 +25,7 @@ from fnn.lab.settings.value_types import (
 )
 
 MAX_EPOCHS = 1_000_000
-MAX_LAYERS = 6
+MAX_LAYERS, MOST_ADDED = 6, 500
 
 
 class Effect(Enum):
@@ -92,11 +92,14 @@ class Settings:
         "Draws other rows of the same kind. The starting weights stay the same.")
     added: tuple[tuple[float, float, int], ...] = _setting(
         (), "Data", "Added points",
-        Several(Parts({"x": _PLACE, "y": _PLACE, "class": Whole(-1, MAX_CLASSES - 1)}), 200),
-        "Training points added by clicking the map. Class -1 has no output on.")
+        Several(Parts({"x": _PLACE, "y": _PLACE, "class": Whole(-1, MAX_CLASSES - 1)}), MOST_ADDED),
+        "Points drawn on the map. Class -1 has no output on.")
+    split_added: bool = _setting(
+        False, "Data", "Split the added points", Switch(),
+        "Some of them are test rows, by the training share. Drawing switches this on.")
     removed: tuple[int, ...] = _setting(
         (), "Data", "Removed points", Several(Whole(0, MAX_ROWS), 500),
-        "The rows, counted from 0, that were removed by clicking the map.")
+        "The rows, counted from 0, that were erased from the map.")
 
     features: tuple[str, ...] = _setting(
         PLAIN, "Inputs", "Input nodes",
@@ -133,7 +136,7 @@ class Settings:
         "Which nodes have a bias of their own.")
     off: tuple[Node, ...] = _setting(
         (), "Network", "Nodes switched off",
-        Several(Parts({"layer": Whole(1, MAX_LAYERS), "node": Whole(0, 7)}), 48),
+        Several(Parts({"layer": Whole(1, MAX_LAYERS), "node": Whole(0, LAYER_SIZE.high - 1)}), 192),
         "A hidden node that is switched off passes on 0, which shows what it was adding.", _LIVE)
 
     learning_rate: float = _setting(
@@ -168,6 +171,9 @@ class Settings:
         0, "Training", "Seed", Whole(0, 2**32 - 1),
         "Picks the random weights and rows. The same seed always gives the same run.")
 
+    start: int = _setting(
+        0, "Training", "New starting weights", Whole(0, 999_999),
+        "Draws other starting weights. The rows and their order stay the same.")
     show_test: bool = _setting(
         False, "View", "Show test points", Switch(),
         "Adds the test rows to the map, with a dark rim.", _VIEW)
@@ -180,6 +186,9 @@ class Settings:
     mark_best: bool = _setting(
         False, "View", "Mark the best test epoch", Switch(),
         "Marks the epoch at which the test error was lowest.", _VIEW)
+    name_nodes: bool = _setting(
+        False, "View", "Name every node", Switch(),
+        "Writes each hidden node's layer and number on it, even in a crowded graph.", _VIEW)
     hidden_space: bool = _setting(
         False, "View", "Show the hidden space", Switch(),
         "Swaps the map for the data as two nodes of the last hidden layer see it.", _VIEW)
@@ -207,6 +216,7 @@ class Settings:
         follow: dict[str, Any] = {}
         if new.dataset != self.dataset:
             follow = {"rows": new.source.usual_rows, "added": (), "removed": ()}
+            follow["split_added"] = False
             if type(new.source.task) is not type(self.source.task):
                 follow["output_activation"] = "sigmoid"
         if (new.rows, new.sample, new.seed) != (self.rows, self.sample, self.seed):
@@ -250,8 +260,9 @@ class Settings:
         """Whether a setting makes any difference, given the others."""
         use = self.source.use
         return {
-            "rows": use in ("draw", "repeat"),
-            "noise": use == "draw",
+            "rows": use in ("draw", "repeat") and self.dataset != "blank",
+            "noise": use == "draw" and self.dataset != "blank",
+            "split_added": bool(self.added),
             "training_share": use != "whole",
             "features": len(self.source.axes) == 2,
             "activation": bool(self.hidden),

@@ -97,7 +97,7 @@ class Parts:
 
 
 ValueType = Whole | Number | OneOf | Switch | Several | Parts
-LAYER_SIZE = Whole(1, 8)
+LAYER_SIZE = Whole(1, 32)
 
 
 def to_text(value: object) -> str:

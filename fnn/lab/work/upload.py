@@ -2,7 +2,7 @@
 
 import threading
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import pandas as pd
@@ -14,7 +14,6 @@ from fnn.data.tables import Choice, Layout, Reading, TableError
 
 LARGE_FILE_BYTES, LARGE_TABLE_CELLS = 300_000, 1_500_000
 _LARGE_READ = threading.Lock()
-_INDEPENDENT = ("leave_out", "decimal", "numbers", "missing", "merge_labels")
 
 
 def in_turn(content: bytes) -> AbstractContextManager[object]:
@@ -54,19 +53,28 @@ class Upload:
         reading = Reading(packed(table.frame()), Layout(), [], [], [])
         return cls(table.name, b"", table.uploaded, Layout(), reading, table.choice, table)
 
+    @classmethod
+    def read_as(cls, table: Table, content: bytes) -> Self | None:
+        """The file that `table` came from, with the same corrections; or None if it is another."""
+        upload = cls(table.name, content, True, table.layout, choice=table.choice, is_chosen=True)
+        upload.read()
+        return upload if upload.table == table else None
+
     def read(self, **overrides: Any) -> None:
-        """Guesses that rested on the old ones are made afresh."""
-        names = [each.name for each in fields(Layout)]
-        later = names[max(map(names.index, overrides), default=0) :]
-        later = later if overrides and not overrides.keys() & _INDEPENDENT else []
-        self.layout = replace(self.layout, **dict.fromkeys(later) | overrides)
+        """Other overrides stand, unless they were about another sheet."""
+        self.layout = replace(Layout() if "sheet" in overrides else self.layout, **overrides)
         before, self.reading, self.choice, self.table = self.choice, None, None, None
         with in_turn(self.content):
             try:
                 reading = tables.understand(self.content, self.name, self.layout)
             except TableError as error:
                 self.refusal, self.sheets = str(error), error.sheets
-                return
+                reading = None
+        if not reading:
+            if self.layout.numbers and "numbers" not in overrides:  # those names may be gone
+                self.read(numbers=None)
+            return
+        with in_turn(self.content):
             frame, self.sheets = reading.frame, tuple(reading.sheets)
             self.reading = replace(reading, frame=packed(frame))
             self.unhelpful = tables.unhelpful(frame)
@@ -79,14 +87,20 @@ class Upload:
         assert self.reading
         with in_turn(self.content):
             frame, self.is_chosen = unpacked(self.reading.frame), True
-            self._make_table(
-                frame, tables.suggest(frame, choice) if isinstance(choice, str) else choice
-            )
+            if isinstance(choice, str):  # an input that was taken out stays out
+                usual, before = tables.suggest(frame, choice), self.choice
+                kept = [
+                    n for n in usual.inputs if not before or n in (*before.inputs, before.target)
+                ]
+                choice = replace(usual, inputs=tuple(kept) or usual.inputs)
+            self._make_table(frame, choice)
 
     def _make_table(self, frame: pd.DataFrame, choice: Choice) -> None:
         self.choice, self.table, self.refusal = choice, None, ""
         try:
-            self.table = from_frame(self.name, frame, choice, uploaded=self.uploaded)
+            self.table = from_frame(
+                self.name, frame, choice, uploaded=self.uploaded, layout=self.layout
+            )
         except InputError as error:
             self.refusal = str(error)
 

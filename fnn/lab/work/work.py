@@ -104,6 +104,10 @@ class Work:
         before = self.pages[page].run.settings
         is_usual = isinstance(old := before.dataset, Table) and before.l2 == penalty_for(old)
         self.pages[page].change(dataset=table, l2=penalty_for(table) if is_usual else before.l2)
+        if (l2 := self.pages[page].run.settings.l2) != before.l2:
+            self.pages[page].playback.tell(
+                f"Training starts again, with an L2 penalty of {l2:g} to suit this table."
+            )
         self.tables[table.fingerprint] = table
         self.forget_unused_tables()
 

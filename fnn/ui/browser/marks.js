@@ -38,7 +38,7 @@ function nodeParts(group) {
     set(outline, { d });
     const face = add(layer, "path", { d, class: "fnn-face", fill: "transparent" });
     const lines = [1, 0.75].map((size) => {
-      const line = add(layer, "text", { x: box.x + box.width / 2, y: box.y + box.height / 2, class: "fnn-number" });
+      const line = add(layer, "text", { x: box.x + box.width / 2, y: box.y + box.height / 2, class: size < 1 ? "fnn-scaled" : "fnn-number" });
       line.style.fontSize = `${size * Math.min(15, box.width / 2.6)}px`;
       return line;
     });

@@ -3,10 +3,10 @@ import { Asker } from "./asker.js";
 import { Library } from "./library.js";
 import { unpack } from "./messages.js";
 import { Painter } from "./painter.js";
-import { savePicture } from "./pictures.js";
 import { FIGURE, Pointer } from "./pointer.js";
 import { Projector } from "./projector.js";
-import { keyOf, keyed, watchSlider } from "./streamlit.js";
+import { watchSlider } from "./streamlit.js";
+import { followStrokes } from "./stroke.js";
 import { write } from "./svg.js";
 
 const REWIND = ".st-key-at-rest-rewind";
@@ -24,6 +24,7 @@ export class Player {
     this.painter = new Painter(palettes);
     this.projector = new Projector({ show: (now) => this.show(now), ask: (request) => this.ask(request) });
     this.pointer = new Pointer({ moved: () => this.hover(), clicked: (click) => this.still && this.reportClick("click", click) });
+    followStrokes((stroke) => this.still && this.reportClick("click", stroke));
     this.watcher = new MutationObserver(() => (this.painter.forget(), this.paint()));
     document.addEventListener("click", (event) => this.still && this.click(event), { capture: true });
     for (const type of ["pointerover", "focusin"]) {
@@ -97,6 +98,9 @@ export class Player {
       Object.assign(this, { stepped: null, dragged: undefined });
     }
     if (isCurrent) Object.assign(this, { seen: still.sentAt, followsControl: false });
+    for (const view of document.querySelectorAll(".st-key-views [class*=st-key-view-]")) {
+      view.toggleAttribute("data-drawable", still.drawable.some((name) => view.matches(`.st-key-view-${name}`)));
+    }
     if (still.attention && still.attention[1] !== this.attendedAt) this.attend(...still.attention);
     this.painter.forget();
     this.watcher.observe(document.querySelector(FIGURE), { subtree: true, childList: true, attributeFilter: ["width", "d", "transform"] });
@@ -159,11 +163,10 @@ export class Player {
       event.stopPropagation(); // the server is told in one message, not two
       this[pressed]();
     } else this.followsControl = true;
-    if (target.closest(".st-key-start-side button, .st-key-run button")) {
-      const { top, bottom } = document.querySelector(`${FIGURE} .st-key-views svg`).getBoundingClientRect();
-      if (top < 0 || bottom > innerHeight) document.querySelector(FIGURE).scrollIntoView();
+    if (target.closest(`${buttons("start")}, .st-key-run button`)) {
+      const boxes = [...document.querySelectorAll(".st-key-views svg:has(.node, .role-mark)")].map((svg) => svg.getBoundingClientRect());
+      if (boxes.slice(0, 3).some(({ top, bottom }) => top < 0 || bottom > innerHeight)) document.querySelector(FIGURE).scrollIntoView();
     }
-    if (target.closest(`${keyed("picture-")} button`)) savePicture(keyOf(target).replace("picture-", ""));
   }
 
   // Where the run rests, as far as the student is concerned. The server may have yet to hear.
@@ -190,8 +193,13 @@ export class Player {
     this.restAt(this.epoch);
   }
 
-  step() {
-    this.restAt(this.epoch + 1, { step: true });
+  toggle() {
+    if (this.projector.playing || this.asker.unheard?.start) this.stop();
+    else this.start();
+  }
+
+  step(by = 1) {
+    this.restAt(Math.max(this.epoch + by, 0), { step: by > 0 });
   }
 
   restAt(epoch, { step } = {}) {

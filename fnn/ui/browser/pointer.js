@@ -1,10 +1,10 @@
 // Notices what the pointer is on, and reports clicks.
 import { linkParts } from "./marks.js";
 import { keyOf } from "./streamlit.js";
-import { add, frameAround, set, write } from "./svg.js";
+import { add, frameAround, placeIn, set, write } from "./svg.js";
 
 export const FIGURE = ".st-key-figure";
-const [NODE, LINK, POINT] = [".node[id^=node-]", ".edge", ".mark-symbol path"].map((part) => `${FIGURE} ${part}`);
+const [NODE, LINK, POINT] = [".node:is([id^=node-], [id^=feature-])", ".edge", ".mark-symbol path"].map((part) => `${FIGURE} ${part}`);
 
 export class Pointer {
   node = null;
@@ -16,7 +16,7 @@ export class Pointer {
     const listen = (type, handle) => document.addEventListener(type, handle, { capture: true });
     listen("pointerover", (event) => this.enter(event, event.target) && moved());
     listen("pointerout", (event) => !event.relatedTarget && this.enter(event, document.body) && moved());
-    listen("scroll", (event) => this.link && this.enter(event, document.body) && moved());
+    listen("scroll", (event) => (this.link || this.node) && this.enter(event, document.body) && moved());
     listen("click", (event) => {
       if (event.target.closest(LINK)) this.enter(event, event.target), moved(); // a tap shows the value
       const click = this.clickAt(event);
@@ -31,7 +31,7 @@ export class Pointer {
 
   // True if the pointer is now on something else.
   enter(event, target) {
-    const point = target.closest(POINT);
+    const point = target.closest("[data-drawable] svg") ? null : target.closest(POINT);
     const now = {
       node: target.closest(NODE)?.id ?? null,
       link: target.closest(LINK)?.id ?? null,
@@ -48,14 +48,12 @@ export class Pointer {
     const row = target.closest(POINT)?.__data__.datum.row;
     const frame = target.closest(FIGURE) && frameAround(target);
     if (!frame) return null;
-    const [box, { datum }] = [frame.getBoundingClientRect(), frame.__data__];
-    const [across, up] = [(clientX - box.left) / box.width, (box.bottom - clientY) / box.height];
-    if (row === undefined && (Math.min(across, up) < 0 || Math.max(across, up) > 1)) return null;
-    const at = [datum.x + across * (datum.x2 - datum.x), datum.y + up * (datum.y2 - datum.y)];
+    const { at, isInside } = placeIn(frame, clientX, clientY);
+    if (target.closest("[data-drawable] svg") || (row === undefined && !isInside)) return null;
     return { view: keyOf(frame), at, row };
   }
 
-  // The ring round a hovered point, and the tip of a hovered link.
+  // The ring round a hovered point, and the tip of a hovered link or node.
   paint() {
     const point = this.row !== null && this.point.isConnected ? this.point : null;
     const chart = point?.parentNode.parentNode;
@@ -67,9 +65,10 @@ export class Pointer {
 
     const group = this.link && document.getElementById(this.link);
     const { name, weight } = group ? linkParts(group) : {};
-    this.tip.hidden = weight === undefined;
+    const words = weight === undefined ? document.getElementById(this.node)?.dataset.words : `${name}: ${weight.toFixed(4)}`;
+    this.tip.hidden = !words;
     if (this.tip.hidden) return;
-    write(this.tip, `${name}: ${weight.toFixed(4)}`);
+    write(this.tip, words);
     const left = Math.min(this.x + 12, innerWidth - this.tip.offsetWidth - 8);
     this.tip.style.transform = `translate(${left}px, ${this.y + 14}px)`;
   }

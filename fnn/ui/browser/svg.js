@@ -23,3 +23,11 @@ export function write(element, text) {
 
 // The rectangle inside a chart's axes. Vega leaves each mark's size and data on its element.
 export const frameAround = (element) => element.closest("svg")?.querySelector(".frame_marks path");
+
+// A place on the screen, in a chart's own units.
+export function placeIn(frame, x, y) {
+  const [box, { datum }] = [frame.getBoundingClientRect(), frame.__data__];
+  const [across, up] = [(x - box.left) / box.width, (box.bottom - y) / box.height];
+  const at = [datum.x + across * (datum.x2 - datum.x), datum.y + up * (datum.y2 - datum.y)];
+  return { at, isInside: Math.min(across, up) >= 0 && Math.max(across, up) <= 1 };
+}

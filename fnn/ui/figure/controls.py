@@ -19,7 +19,11 @@ from fnn.ui.widgets import button, mirror, select
 from fnn.views.text import escape_markdown
 
 ON_THE_FIGURE = ("weights", "points", "hidden_space")  # their controls sit by what they change
-CHOICES = (*(name for name in SETTINGS if name not in ("added", "removed")), "weights", "points")
+CHOICES = (
+    *(name for name in SETTINGS if name not in ("added", "removed", "split_added")),
+    "weights",
+    "points",
+)
 MOST_UNGROUPED = 7
 
 
@@ -118,22 +122,30 @@ def _restarts(work: PageWork) -> None:
         button("Lesson defaults", "defaults", help, lambda: work.open(work.lessons_run))
 
 
-def setting(work: PageWork, name: str) -> None:
+def change(work: PageWork, name: str, value: object) -> None:
+    with work.explaining_refusal():
+        work.change(**{name: value})
+
+
+def with_layers(hidden: tuple[int, ...], count: int) -> tuple[int, ...]:
+    return (hidden + (hidden[-1:] or (2,)) * MAX_LAYERS)[:count]
+
+
+def setting(work: PageWork, name: str, place: str = "") -> None:
+    """`place` tells a second widget for the same setting from the sidebar's."""
     declared, settings = SETTINGS[name], work.run.settings
     value, value_type = getattr(settings, name), declared.value_type
     common: dict[str, Any] = {"help": declared.help, "disabled": not settings.applies(name)}
 
-    def change(new: object) -> None:
-        with work.explaining_refusal():
-            work.change(**{name: new})
+    changed, key = partial(change, work, name), f"{name}{place}".replace(" ", "-")
 
     def words(option: object) -> str:
         return spell(name, option)
 
     if name == "hidden":
-        _layers(value, change)
-    elif name == "sample":
-        button(declared.label, name, action=partial(change, (value + 1) % 1_000_000), **common)
+        _layers(value, changed)
+    elif name in ("sample", "start"):
+        button(declared.label, name, action=partial(changed, (value + 1) % 1_000_000), **common)
     elif name == "off" and not settings.hidden:
         return
     elif name == "off":
@@ -144,7 +156,7 @@ def setting(work: PageWork, name: str) -> None:
             selection_mode="multi",
             format_func=lambda node: names[node],
             **common,
-            **mirror(name, list(value), lambda nodes: change(sorted(nodes)), names, "default"),
+            **mirror(key, list(value), lambda nodes: changed(sorted(nodes)), names, "default"),
         )
     elif isinstance(value_type, Several) and isinstance(value_type.item, OneOf):
         labels = value_type.item.labels
@@ -155,15 +167,15 @@ def setting(work: PageWork, name: str) -> None:
             format_func=lambda key: escape_markdown(labels[key]),
             **common,
             **mirror(
-                name,
+                key,
                 list(value),
-                lambda keys: change([key for key in labels if key in keys]),
+                lambda keys: changed([key for key in labels if key in keys]),
                 given_as="default",
             ),
         )
     elif isinstance(value_type, OneOf):
         offered = {option: words(option) for option in (*settings.choices(name), value)}
-        select(declared.label, offered, value, change, name=name, **common)
+        select(declared.label, offered, value, changed, name=key, **common)
     elif isinstance(value_type, Number):
         stops = sorted(
             {*map(float, value_type.stops), *([value] if isinstance(value, float) else [])}
@@ -173,7 +185,7 @@ def setting(work: PageWork, name: str) -> None:
             [*stops, *filter(None, [value_type.beyond])],
             format_func=words,
             **common,
-            **mirror(name, value, change),
+            **mirror(key, value, changed),
         )
     elif isinstance(value_type, Whole):
         st.number_input(
@@ -182,15 +194,15 @@ def setting(work: PageWork, name: str) -> None:
             value_type.high,
             step=value_type.step,
             **common,
-            **mirror(name, value, change),
+            **mirror(key, value, changed),
         )
     elif isinstance(value_type, Switch):
-        st.toggle(declared.label, **common, **mirror(name, value, change))
+        st.toggle(declared.label, **common, **mirror(key, value, changed))
 
 
 def _layers(hidden: tuple[int, ...], change: Callable[[object], None]) -> None:
     def relayer(count: int) -> None:
-        change((hidden + (hidden[-1:] or (2,)) * MAX_LAYERS)[:count])
+        change(with_layers(hidden, count))
 
     def resize(layer: int, size: int) -> None:
         change((*hidden[:layer], size, *hidden[layer + 1 :]))

@@ -44,20 +44,22 @@ def _inspector(work: PageWork, exposed: Sequence[str], views: Collection[str]) -
     if "map" in views or shows_hidden_space:
         _legend(work, shows_hidden_space)
     with st.container():
+        if "points" in exposed and len(work.selection.position) == 2:
+            _brush(work)
+    with st.container():
+        _sliders(work)
+    with st.container(key="pickers"):
+        if run.problem.is_truth_table:
+            with st.container(key="truth"):
+                part("truth", partial(_truth_table, work, "weights" in exposed), lambda: work.run)
         if "hidden_space" in exposed or run.settings.hidden_space:
             controls.setting(work, "hidden_space")
         if shows_hidden_space:
             _pair(work)
-        _sliders(work)
         _axes(work)
-        if run.problem.is_truth_table:
-            with st.container(key="truth"):
-                part("truth", partial(_truth_table, work, "weights" in exposed), lambda: work.run)
         with st.container(horizontal=True, gap="xsmall", wrap=False):
             _node_picker(work)
             _point_picker(work)
-        if "points" in exposed and len(work.selection.position) == 2:
-            _brush(work)
 
 
 def _legend(work: PageWork, shows_hidden_space: bool) -> None:
@@ -77,7 +79,7 @@ def _legend(work: PageWork, shows_hidden_space: bool) -> None:
     if not problem.is_truth_table:
         rows = len(problem.training_rows) + run.settings.show_test * len(problem.test_rows)
         shown = len(shown_rows(run))
-        entries += ["Dark rim: test"] * run.settings.show_test
+        entries += ["Dark rim: test"] * (run.settings.show_test or run.settings.split_added)
         entries += [f"A sample of {shown:,} of {rows:,} rows"] * (shown < rows)
         is_scaled = run.settings.scale and work.selection.probing
         entries += ["Small numbers on nodes: the scaled values"] * is_scaled
@@ -204,25 +206,29 @@ def _point_picker(work: PageWork) -> None:
 
 
 def _brush(work: PageWork) -> None:
-    problem, selection = work.run.problem, work.selection
-    words: dict[int | str, str] = {clicks.INSPECT: "Inspects a point"}
-    words |= {label: f"Adds a point: {name}" for label, name in problem.task.drawable.items()}
-    words[clicks.REMOVE] = "Removes a point"
-    with st.container(horizontal=True, gap="xsmall", vertical_alignment="bottom", wrap=False):
-        help = (
-            "Changing the data starts training again. "
-            "Without a pointer, choose a data point or place the ring first."
+    problem, selection, brush = work.run.problem, work.selection, clicks.brush(work)
+    words: dict[int | str, str] = {clicks.INSPECT: "Inspect"}
+    for label, name in problem.task.drawable.items():
+        words[label] = f"Draw {marker(label).glyph} {escape_markdown(shorten(name, 20))}"
+    words[clicks.REMOVE] = "Erase"
+
+    def use_brush() -> None:
+        with work.explaining_refusal():
+            if isinstance(brush, int):
+                clicks.use_brush(work, [(selection.position[0], selection.position[1])])
+            elif selection.row is not None:
+                clicks.remove_points(work, {selection.row})
+
+    with st.container(key="brush", horizontal=True, gap="xsmall", vertical_alignment="bottom"):
+        st.pills(
+            "Click or drag on the map to",
+            words,
+            required=True,
+            format_func=words.__getitem__,
+            help="Changing the data starts training again. Drawn points are split into training "
+            "and test rows. Without a pointer, choose a data point or place the ring first.",
+            **mirror("brush", brush, partial(setattr, memory(), "brush"), words, "default"),
         )
-        brush = memory().brush = memory().brush if memory().brush in words else clicks.INSPECT
-        select("A click on the map", words, brush, partial(setattr, memory(), "brush"), help)
-
-        def use_brush() -> None:
-            with work.explaining_refusal():
-                if isinstance(brush, int):
-                    clicks.add_point(work, list(selection.position), brush)
-                elif selection.row is not None:
-                    clicks.remove_point(work, selection.row)
-
         if isinstance(brush, int) and selection.probing:
             button("Add at the ring", None, "Adds a point there.", use_brush)
         if brush == clicks.REMOVE and selection.row is not None:

@@ -8,19 +8,20 @@ import streamlit as st
 from fnn.core.checks import InputError
 from fnn.lab.work.page_work import PageWork
 from fnn.ui import course
-from fnn.ui.figure import controls, inspector, weights
+from fnn.ui.figure import controls, handles, inspector, presenting, weights
 from fnn.ui.figure.player import Player
 from fnn.ui.parts import page_shows, part
 from fnn.ui.session import page
 from fnn.ui.storage.sync import sync
 from fnn.ui.undo_buttons import undo_buttons
-from fnn.ui.widgets import mirror
+from fnn.ui.widgets import mirror, style
 from fnn.views import readout, results
 from fnn.views.marks import Mark
 from fnn.views.scene import Scene
 from fnn.views.view import View, view_named
 
 USUAL_VIEWS = ("graph", "map", "curves")
+HANDLES = {"graph": handles.above_graph, "map": handles.above_map}
 
 
 def chosen_views(work: PageWork, names: Sequence[str]) -> dict[str, View]:
@@ -48,7 +49,8 @@ def figure(work: PageWork, views: dict[str, View]) -> None:
         return [*readout.marks(scene), *results.truth_marks(scene), *typed]
 
     player = page().player = Player(work, views, fields)
-    controls.sidebar(work, exposed)
+    if not (is_presenting := presenting.is_presenting()):
+        controls.sidebar(work, exposed)
     with st.container(key="figure"):
         part(
             "transport-main",
@@ -59,23 +61,46 @@ def figure(work: PageWork, views: dict[str, View]) -> None:
             key="headline", horizontal=True, vertical_alignment="center", gap="xsmall"
         ):
             with st.container(width="content"):
-                part("readout", partial(_readout, work), lambda: work.run.problem.source)
+                part(
+                    "readout",
+                    partial(_readout, work),
+                    lambda: list(readout.readout(work.run, 0, work.run.scores)),
+                )
             with st.container(key="speech"):
                 player.loop()
             undo_buttons()
+            presenting.switch()
         left, right = columns = st.container(key="views").columns([11, 9], gap="medium")
         for place, name in enumerate(views):
             with columns[place % 2]:
-                player.draw(name)
+                with st.container(key=f"view-{name}"):
+                    if name in HANDLES:
+                        HANDLES[name](work, exposed)
+                    with st.container(key=name):
+                        player.draw(name)
                 if place == 0 and "weights" in exposed:
                     weights.editor(work)
         player.send_still()
+        part("view-sizes", lambda: style(*_sizes(player.aspects())), player.aspects)
         with left.container(key="at-rest-rewind"):
             part("rewind", partial(_rewinder, work), lambda: (work.run.epoch, work.run.furthest))
         with right:
             inspector.inspector(work, exposed, views)
+        if is_presenting:
+            presenting.few_controls(work, exposed)
         st.html('<span id="fnn-announcement" class="fnn-unseen" role="status"></span>')
     sync("storage-after-figure")
+
+
+def _sizes(aspects: dict[str, float]) -> list[str]:
+    """With these, the style sheet makes each column's views as large as the window allows."""
+    names = list(aspects)
+    return [
+        f".st-key-view-{name} {{ --aspect: {aspects[name]:.3f}; --column: {height:.3f} }}"
+        for column in (names[::2], names[1::2])
+        for height in [sum(1 / aspects[name] for name in column)]
+        for name in column
+    ]
 
 
 def _readout(work: PageWork) -> None:

@@ -12,8 +12,8 @@ from fnn.lab.work.page_work import PageWork
 from fnn.ui import scripts, server
 from fnn.ui.figure import advice, clicks
 from fnn.ui.parts import acting, part
-from fnn.ui.session import page, session
-from fnn.ui.widgets import chart
+from fnn.ui.session import memory, page, session
+from fnn.ui.widgets import drawing
 from fnn.views import messages
 from fnn.views.composer import Composer
 from fnn.views.marks import Mark
@@ -30,8 +30,8 @@ class Player:
     ) -> None:
         """`fields` gives the marks of what is live but is no view, such as the readout."""
         self.work, self.views = work, views
-        self._composer = Composer(work, views, fields)
-        self._at_rest = Scene.at_rest(work.run, work.selection)
+        self._composer = Composer(work, views, fields, "features" in page().controls)
+        self._at_rest = self._composer.at_rest(work.run)
         self._reel: Reel | None = None
         self._reply: messages.Frames | None = None  # what the loop sends
         self._ask: Ask | None = None  # heard, and yet to be answered
@@ -95,7 +95,7 @@ class Player:
         if not playback.play:
             self._reel = self._reply = None
         if (work.run, work.selection) != (self._at_rest.run, self._at_rest.selection):
-            self._at_rest = Scene.at_rest(work.run, work.selection)
+            self._at_rest = self._composer.at_rest(work.run)
         if ask and not playback.play:
             self._reply = self._answer_at_rest(ask)
 
@@ -131,26 +131,21 @@ class Player:
         def scene() -> Scene:
             """Play can take a chart past its scales."""
             if self._reel and isinstance(view, ChartView):
-                ahead = Scene.at_rest(self._reel.play.ahead, self.work.selection)
+                ahead = self._composer.at_rest(self._reel.play.ahead)
                 return ahead if view.scales(ahead) != view.scales(self._at_rest) else self._at_rest
             return self._at_rest
 
         def draw() -> None:
             shown = scene()
             if isinstance(view, ChartView):
-                chart(
-                    view.still(shown, self._composer.marks(name, shown)),
-                    view.description,
-                    view.height,
-                )
+                drawing(view.still(shown, self._composer.marks(name, shown)), view.description)
             else:
-                height = view.height(shown)
-                st.graphviz_chart(
-                    view.still(shown), width="stretch", height=height, alt=view.description
-                )
+                drawing(view.still(shown), view.description)
 
-        with st.container(key=name):
-            part(f"view-{name}", draw, lambda: view.layout(scene(), self._at_rest))
+        part(f"view-{name}", draw, lambda: view.layout(scene(), self._at_rest))
+
+    def aspects(self) -> dict[str, float]:
+        return {name: view.aspect(self._at_rest) for name, view in self.views.items()}
 
     def send_still(self) -> None:
         def send() -> None:
@@ -161,10 +156,15 @@ class Player:
                 )
                 first_reel = playback.first_reel() if server.can_train() else None
                 still.first_reel = self._composed(first_reel) if first_reel else None
+            still.drawable = clicks.drawable_views(self.work)
             scripts.send("still", still, click=acting(self._click))
 
         with st.container(key="unseen-still-part"):
-            part("still", send, lambda: (self._at_rest, session().attention, self._rests))
+            part(
+                "still",
+                send,
+                lambda: (self._at_rest, session().attention, self._rests, memory().brush),
+            )
 
     def loop(self) -> None:
         """All that reruns while playing, each time that the player asks for more frames."""

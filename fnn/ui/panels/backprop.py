@@ -1,30 +1,33 @@
-"""The walk through one step of backprop, and the code that takes that step."""
+"""The walk through one step of backprop."""
 
-import inspect
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
 import streamlit as st
 
-from fnn.core import activations, optimisers, propagation, training
-from fnn.data.spelling import amount, counted
-from fnn.lab.runs.names import node_names
+from fnn.core.layers import Signals
+from fnn.data.spelling import amount, counted, fixed
+from fnn.lab.runs.names import link_id, node_names
 from fnn.lab.runs.run import Run
 from fnn.lab.runs.setups import Setup, settings_of
 from fnn.lab.runs.worked_step import WorkedStep, worked_step
 from fnn.lab.work.page_work import PageWork
-from fnn.ui.figure import advice, controls
+from fnn.ui import scripts
+from fnn.ui.figure import advice, controls, presenting
 from fnn.ui.panels.closer_look import take_away
 from fnn.ui.parts import page_shows, part
 from fnn.ui.session import memory, page
 from fnn.ui.storage.sync import sync
 from fnn.ui.undo_buttons import undo_buttons
-from fnn.ui.widgets import button, chart, mirror
+from fnn.ui.widgets import button, drawing, mirror
 from fnn.views import readout, walk
 from fnn.views.dot import Emphasis, network_graph
+from fnn.views.graph_layout import GraphLayout
 from fnn.views.live import curves
 from fnn.views.live.graph import still_faces
+from fnn.views.messages import Flow
 from fnn.views.scene import Scene
 from fnn.views.text import escape_markdown
 from fnn.views.wording import NODE_COLOURS, Wording
@@ -64,6 +67,7 @@ def walk_through(work: PageWork, examples: Sequence[Example]) -> None:
                 take_away(work)
 
     page_shows(lambda: work.playback.play)  # a long jump, which only a full run finishes
+    presenting.is_presenting()
     with st.sidebar:
         part("examples", lambda: _choices(work, examples, example()), lambda: work.run.settings)
     with st.container(key="figure"):
@@ -87,15 +91,15 @@ def _walk(work: PageWork, rows: list[int], example: Example) -> None:
     words = Wording(run.network, node_names(run), example.decimals, coloured=True)
     stimuli = [run.problem.inputs[row].tolist() for row in rows]
     labels = [f"({', '.join(map(amount, stimulus))})" for stimulus in stimuli]
-    choosing, turning = st.columns([9, 11], gap="medium", vertical_alignment="bottom")
+    choosing, turning = st.columns(2, gap="medium", vertical_alignment="bottom")
     with choosing:
         row = _row_to_follow(labels)
     with turning:
         phase = _phase(walk.phases(step, words, row))
-    drawing, telling = st.columns([9, 11], gap="medium")
-    with drawing:
-        _graph(run, words, phase, stimuli[row])
-        st.markdown(f":small[{example.note} Dashed links are negative.]")
+    showing, telling = st.columns(2, gap="medium")
+    with showing:
+        _graph(run, words, phase, stimuli[row], step.rows[row].signals)
+        st.markdown(f":small[{example.note} Point at a term to find it on the graph.]")
     telling.container(key="phase-text").markdown(phase.text)
     _training(work, step, labels)
 
@@ -122,21 +126,42 @@ def _phase(phases: list[walk.Phase]) -> walk.Phase:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         button("Back", "queued-back", "The phase before.", partial(turn, -1))
         button("Next", "queued-next", "The next phase.", partial(turn, 1), type="primary")
-        st.markdown(f"**{number + 1} of {len(phases)}: {phases[number].title}**", width="content")
+        title = f"{number + 1} of {len(phases)}: {phases[number].title}"
+        st.html(f'<strong class="fnn-phase" role="status">{title}</strong>')
+        presenting.switch()
     return phases[number]
 
 
-def _graph(run: Run, words: Wording, phase: walk.Phase, stimulus: Sequence[float]) -> None:
-    faces = still_faces(Scene.at_rest(run), stimulus)
+def _graph(
+    run: Run, words: Wording, phase: walk.Phase, stimulus: Sequence[float], signals: Signals
+) -> None:
+    scene = Scene.at_rest(run)
+    faces = still_faces(scene, stimulus)
     known = {node: face for node, face in faces.items() if node[0] < phase.known_layers}
     colours = {node: NODE_COLOURS[colour] for node, colour in words.colours.items()}
-    emphasis = Emphasis(phase.links, phase.nodes, colours)
-    dot = network_graph(run.network, words.names, faces=known, emphasis=emphasis)
-    st.graphviz_chart(dot, width="stretch", height=240, alt=f"The network. In play: {phase.title}")
+    deltas = {
+        node: f"δ {fixed(signals.delta[node], 3)}"
+        for node in faces
+        if phase.deltas_from and node[0] >= phase.deltas_from
+    }
+    turns: dict[int, dict[str, str]] = defaultdict(dict)
+    for link, value in phase.flowing.items():
+        turns[link.node][link_id(link)] = (
+            f"δ {fixed(value, 3)}" if phase.is_backward else fixed(value, 2)
+        )
+    with st.container(key="flow"):
+        dot = network_graph(
+            run,
+            GraphLayout(run, least_height=250),
+            known,
+            Emphasis(phase.links, phase.nodes, colours, deltas),
+        )
+        drawing(dot, f"The network. In play: {phase.title}")
+    scripts.send("flow", Flow(list(turns.values()), phase.is_backward))
 
 
 def _training(work: PageWork, step: WorkedStep, labels: list[str]) -> None:
-    pressing, reading = st.columns([9, 11], gap="medium")
+    pressing, reading = st.columns(2, gap="medium")
     with pressing:
         with st.container(key="small-training", horizontal=True, gap="xxsmall"):
             for steps in STEPS:
@@ -146,13 +171,14 @@ def _training(work: PageWork, step: WorkedStep, labels: list[str]) -> None:
             button("Reset", "reset", controls.reset_help(work), partial(_reset, work))
         with st.container():
             advice.notice(work)
-        st.markdown(walk.row_errors(step, labels))
+        st.container(key="row-errors").markdown(walk.row_errors(step, labels))
     with reading:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.html(readout.html(work.run))
             undo_buttons()
         view = curves.VIEW
-        chart(view.still(Scene.at_rest(work.run)), view.description, view.height)
+        with st.container(key="walk-curves"):
+            drawing(view.still(Scene.at_rest(work.run)), view.description)
 
 
 def _reset(work: PageWork) -> None:
@@ -188,20 +214,3 @@ def _choices(work: PageWork, examples: Sequence[Example], chosen: Example | None
             ),
         )
         controls.setting(work, "seed")
-
-
-SHOWN_CODE: dict[str, list[Callable[..., object]]] = {
-    "The step": [training.learn, optimisers.descend],
-    "Sigmoid and slope": [activations.sigmoid, activations.sigmoid_slope],
-    "Forward": [propagation.forward, propagation.list_senders],
-    "Output deltas": [propagation.output_deltas],
-    "Backward": [propagation.backward],
-    "Update": [propagation.update],
-}
-
-
-def source_code() -> None:
-    """The loops that every run uses."""
-    for tab, functions in zip(st.tabs(list(SHOWN_CODE)), SHOWN_CODE.values(), strict=True):
-        for function in functions:
-            tab.code(inspect.getsource(function).removeprefix("@compiled\n"), language="python")

@@ -24,6 +24,7 @@ def set_up(setup: Setup) -> None:
 def preset(label: str, **setup: object) -> None:
     """A button that sets the figure up: the lesson's defaults, with these settings instead."""
     page().presets.append(checked_setup(setup))
+    page().preset_buttons.append((label, setup))
     key = f"preset-{len(page().presets)}"
     with st.container(width="content"):
         part(key, partial(preset_button, label, key, setup))

@@ -21,6 +21,7 @@ from fnn.ui.panels.scores import test_results
 from fnn.ui.parts import part
 from fnn.ui.session import page
 from fnn.views import results, walk
+from fnn.views.animation import training_gif
 from fnn.views.data_points import describe_row, shown_rows
 from fnn.views.readout import description
 from fnn.views.text import escape_markdown
@@ -41,7 +42,10 @@ def closer_look(work: PageWork) -> None:
         help = "Opens a panel about the run above. Press it again to close it."
         if chosen := st.pills("Look closer", panels, key="closer", help=help):
             with st.container(border=True, key="at-rest-closer"):
-                panels[chosen](work)
+                if work.run.problem.is_empty:
+                    st.markdown("First draw some points on the map.")
+                else:
+                    panels[chosen](work)
 
     part("closer", draw, lambda: st.session_state.get("closer") and (work.run, work.selection))
 
@@ -122,7 +126,20 @@ def take_away(work: PageWork) -> None:
                 on_click="ignore",
                 icon=":material/download:",
             )
-        player = page().player
-        for name in player.views if player else ():  # the script saves each
-            label = f"{name.replace('_', ' ').capitalize()} picture"
-            st.button(escape_markdown(label), f"picture-{name}", icon=":material/image:")
+    views = list(player.views) if (player := page().player) else []
+    pictures = {"Figure as PNG": "png-figure", "Figure as SVG": "svg-figure"}
+    pictures |= {f"{name.replace('_', ' ').capitalize()} picture": f"png-{name}" for name in views}
+    with st.container(horizontal=True, gap="xsmall"):
+        for label, key in pictures.items():  # the script saves each
+            help = "As it is on screen, for a slide."
+            st.button(escape_markdown(label), f"picture-{key}", help, icon=":material/image:")
+        if "map" in views:
+            st.download_button(
+                "Training as GIF",
+                partial(_made, partial(training_gif, selection=work.selection), run),
+                "training.gif",
+                help="The map from epoch 0 to this one, as an animation.",
+                on_click="ignore",
+                icon=":material/movie:",
+                disabled=not run.epoch,
+            )

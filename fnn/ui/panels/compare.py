@@ -5,11 +5,12 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
+from fnn.data.spelling import error_text
 from fnn.lab.runs.run import Run
 from fnn.lab.settings import SETTINGS, Effect, spell, value_label
 from fnn.lab.work.page_work import PageWork
 from fnn.ui.parts import part
-from fnn.ui.widgets import button, chart
+from fnn.ui.widgets import button, drawing
 from fnn.views.comparison import two_runs
 from fnn.views.live import map as map_view
 from fnn.views.readout import description
@@ -81,9 +82,12 @@ def _course_of(run: Run, name: str) -> str:
 
 def _side_by_side(work: PageWork, pinned: Run) -> None:
     run = work.run
-    chart(two_runs(pinned, run), "The error curves of the pinned run and the present one", 220)
+    drawing(two_runs(pinned, run), "The error curves of the pinned run and the present one")
     for column, label, each in zip(st.columns(2), ("Pinned", "Now"), (pinned, run), strict=True):
         scene = Scene.at_rest(each, work.selection.carried_over(run, each))
         with column:
-            st.markdown(f"**{label}.** {description(each)}")
-            chart(map_view.VIEW.still(scene), f"{label}: the first output's map", 340)
+            best = (
+                f"{error_text(each.past.test_error.min())}, at epoch {each.past.best_test_epoch:,}"
+            )
+            st.markdown(f"**{label}.** {description(each)} Lowest test error: **{best}**.")
+            drawing(map_view.VIEW.still(scene), f"{label}: the first output's map")

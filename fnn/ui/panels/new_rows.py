@@ -25,7 +25,7 @@ from fnn.views import verdict
 from fnn.views.table_preview import preview
 from fnn.views.text import escape_markdown
 
-FIELDS_ACROSS = 4
+FIELDS_ACROSS, ROWS_CHECKED = 4, 1000
 
 
 def new_rows(work: PageWork) -> None:
@@ -121,11 +121,16 @@ def _file_of_rows(run: Run) -> None:
     frame = found.reading.frame
     st.markdown(escape_markdown(" ".join([f"{counted(len(frame), 'row')}.", *found.reading.notes])))
     with st.container(key="at-rest-answers"):
-        first = unpacked(frame.head())
-        inputs = first[[column.name for column in run.problem.source.columns]]
-        st.markdown(
-            preview(pd.concat([pd.DataFrame(answers.new_answers(run, first)), inputs], axis=1))
-        )
+        first = unpacked(frame.head(ROWS_CHECKED))
+        said = pd.DataFrame(answers.new_answers(run, first))
+        notes, inputs = said.pop(answers.NOTE), first[[c.name for c in run.problem.source.columns]]
+        st.markdown(f"The first rows:\n\n{preview(pd.concat([said, inputs], axis=1), 6)}")
+        if lines := [
+            f"- Row {n}: {escape_markdown(note)}" for n, note in enumerate(notes, 1) if note
+        ]:
+            st.warning(
+                "\n".join([*lines[:5], "", "The download has every note." * (len(lines) > 5)])
+            )
         st.download_button(
             "Download the predictions",
             partial(_download, run, frame),

@@ -57,8 +57,13 @@ def own_table(work: PageWork, file: Path, columns: ColumnChoice) -> None:
     example = Upload(file.name, b"", False, reading=reading, choice=table.choice, table=table)
 
     def take(name: str, content: bytes) -> None:
-        memory().upload = memory().last_file = upload = Upload(name, content, True)
-        _read(work, upload)
+        source = work.run.problem.source
+        again = None
+        if isinstance(source, Table) and source.name == name and not upload.content:
+            again = Upload.read_as(source, content)
+        memory().upload = memory().last_file = taken = again or Upload(name, content, True)
+        if not again:
+            _read(work, taken)
 
     def take_upload() -> None:
         if file := st.session_state["upload"]:

@@ -4,20 +4,24 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from fnn.data.spelling import counted
 from fnn.lab.runs.run import Run
-from fnn.ui.widgets import chart
+from fnn.ui.widgets import drawing
 from fnn.views import results, verdict
 
 _VIEWS: dict[str, Callable[[Run], object]] = {
     "confusion": lambda run: st.markdown(results.confusion(run)),
-    "predicted_against_actual": lambda run: chart(
-        results.predicted_against_actual(run), "Predicted against actual test values", 320
+    "predicted_against_actual": lambda run: drawing(
+        results.predicted_against_actual(run), "Predicted against actual test values"
     ),
 }
 
 
 def test_results(run: Run) -> None:
     problem = run.problem
+    if problem.is_empty:
+        st.markdown("First draw some points on the map.")
+        return
     if problem.has_test_rows:
         training, test = len(problem.training), len(problem.test)
         st.markdown(f"{training:,} rows train the network, and {test:,} test it.")
@@ -35,7 +39,8 @@ def test_results(run: Run) -> None:
                 else "Train it to see which columns matter most."
             )
     if problem.use == "split" and problem.repeated_in_test:
+        twins = counted(problem.repeated_in_test, "test row")
         st.warning(
-            f"{problem.repeated_in_test:,} test rows have an exact twin among the training rows, "
+            f"The training rows hold an exact twin of {twins}, "
             "so the test score may flatter the network."
         )

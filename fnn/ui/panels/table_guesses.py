@@ -1,5 +1,6 @@
 """Each guess that the reader made about a file, as a control that overrules it."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
@@ -71,15 +72,26 @@ def _overrule(overrule: Overrule, name: str, choice: Any) -> None:
     value = None if choice == AUTO else choice
     if name == "header_rows":
         overrule(header=None if value is None else bool(value), header_rows=value or None)
+    elif name == "leave_out":
+        lines = (re.search(r"[0-9]{1,7}", str(each)) for each in choice)
+        overrule(leave_out=tuple(int(line[0]) for line in lines if line))
     else:
-        overrule(**{name: value})
+        overrule(**{name: tuple(value) if isinstance(value, list) else value})
 
 
 def _lists(reading: Reading, overrule: Overrule) -> None:
     def some_of(name: str, label: str, options: Sequence[Any], help: str, **more: Any) -> None:
         chosen = list(getattr(reading.layout, name))
-        field = mirror(name, chosen, lambda new: overrule(**{name: tuple(new)}), options, "default")
-        st.multiselect(label, options, help=help, placeholder="None", **more, **field)
+        field = mirror(name, chosen, partial(_overrule, overrule, name), options, "default")
+        st.multiselect(
+            label,
+            options,
+            help=help,
+            placeholder="None",
+            accept_new_options=name != "numbers",
+            **more,
+            **field,
+        )
 
     help = "The others are read as labels. A word among numbers counts as missing."
     some_of("numbers", "Columns of numbers", list(reading.frame.columns), help)
@@ -87,8 +99,14 @@ def _lists(reading: Reading, overrule: Overrule) -> None:
     with left:
         marks = list(dict.fromkeys([*(reading.layout.missing or ()), *MISSING_LABELS]))
         help = "Remove NA if it is a real label, or type a mark of your own, such as -999."
-        some_of("missing", "Marks that mean missing", marks, help, accept_new_options=True)
+        some_of("missing", "Marks that mean missing", marks, help)
     with right:
         rows = {row.line: f"Line {row}" for row in reading.doubtful_rows}
-        help = "Totals and remarks are no data. Remove a line from this list to train on it."
-        some_of("leave_out", "Lines left out", list(rows), help, format_func=rows.__getitem__)
+        help = "Remove a line from this list to train on it, or type the number of another."
+        some_of(
+            "leave_out",
+            "Lines left out",
+            list(rows),
+            help,
+            format_func=lambda line: rows.get(line, line),
+        )

@@ -9,6 +9,7 @@ from fnn.lab.runs.setups import staged
 from fnn.lab.runs.worked_step import worked_row
 from fnn.lab.settings import Settings
 from fnn.ui import server
+from fnn.ui.widgets import drawing
 from fnn.views.dot import Emphasis, network_graph
 from fnn.views.live.graph import still_faces
 from fnn.views.scene import Scene
@@ -37,14 +38,9 @@ def tiny_network() -> None:
         emphasis = Emphasis(
             {link: fixed(run.network.weight(link), 1) for link in run.first.links}, [], {}
         )
-        faces = still_faces(Scene.at_rest(run), inputs)
-        dot = network_graph(run.network, names, faces=faces, emphasis=emphasis)
-        st.graphviz_chart(
-            dot,
-            width="stretch",
-            height=230,
-            alt="A network of two inputs, two hidden nodes and one output",
-        )
+        scene = Scene.at_rest(run)
+        dot = network_graph(run, scene.graph, still_faces(scene, inputs), emphasis)
+        drawing(dot, "A network of two inputs, two hidden nodes and one output")
     words = Wording(run.network, names, decimals=4)
     signals = worked_row(run, np.array(inputs), np.zeros(1)).signals
     right.markdown("\n\n".join(words.equation(node, signals) for node in run.first.nodes[2:]))

@@ -52,6 +52,7 @@ def layers() -> list[alt.Chart]:
                 align=alt.expr("datum.late ? 'right' : 'left'"),
                 dx=alt.expr("datum.late ? -4 : 4"),
                 baseline="top",
+                fontSize=12,
             )
             .encode(text="label:N", y=alt.Y("height:Q", scale=None)),
         )
@@ -74,7 +75,7 @@ def _splits(run: Run) -> list[str]:
 
 def _errors(run: Run, history: History) -> Floats:
     """[split, row]"""
-    errors = np.array([history.training_error, history.test_error])
+    errors = np.array([history.training_error, history.test_error]) * (not run.problem.is_empty)
     return errors[: len(_splits(run))].clip(SMALLEST_ERROR)
 
 
@@ -95,7 +96,10 @@ def scales(scene: Scene) -> Scales:
     end = run.settings.epochs
     end = end if run.furthest <= end else round(_round_up(run.furthest, (1, 2, 4, 6)))
     errors = np.hstack([_errors(run, run.history), _errors(run, run.snapshot)])
-    low, high = 0.0, _round_up(errors.max(), (1, 1.5, 2, 3, 4, 5, 6, 8))
+    low, high = (
+        0.0,
+        _round_up(0.3 if run.problem.is_empty else errors.max(), (1, 1.5, 2, 3, 4, 5, 6, 8)),
+    )
     if log:
         low, high = 10.0 ** math.ceil(math.log10(errors.min()) - 1), _round_up(high, (1,))
     return Scale("Epoch", 0, end, False, ",d", True), Scale("Error", low, high, log, ".3~g", True)
@@ -127,7 +131,7 @@ def _events(events: list[tuple[int, str]], end: float, first_line: int = 0) -> C
         "x": epochs,
         "label": np.array([label for _, label in events], str),
         "late": epochs > end / 2,
-        "height": (first_line + np.arange(len(events))) % 3 * 13.0,
+        "height": (first_line + np.arange(len(events))) % 3 * 14.0,
     }
 
 
@@ -166,4 +170,6 @@ def fixed(scene: Scene) -> dict[str, Columns]:
     }
 
 
-VIEW = ChartView("Training and test error against epoch", layers, scales, marks, fixed, height=180)
+VIEW = ChartView(
+    "Training and test error against epoch", layers, scales, marks, fixed, size=(420, 104)
+)

@@ -6,22 +6,24 @@ import graphviz
 import numpy as np
 
 from fnn.core.network import Node
+from fnn.data.features import FEATURES
 from fnn.data.spelling import brief, fixed
-from fnn.lab.runs.names import link_id, node_id, node_names
+from fnn.lab.play.pacing import MINIMAP_PIXELS
+from fnn.lab.runs.names import link_id, node_id
+from fnn.views import palette
 from fnn.views.dot import Face, network_graph
-from fnn.views.input_groups import drawn_links
 from fnn.views.marks import Faces, Links, Mark, Pictures
 from fnn.views.scene import Scene
 from fnn.views.view import GraphView
 
 
 def _selectors(nodes: Sequence[Node]) -> list[str]:
-    return [f"#{node_id(node)}" for node in nodes]
+    return [f".st-key-graph #{node_id(node)}" for node in nodes]
 
 
 def faces(scene: Scene, inputs: Sequence[float], on_hover: Sequence[str] = ()) -> Faces:
     """Every node's activation for one row. What a scaled one stands for comes first."""
-    nodes, run = scene.shown_nodes, scene.run
+    nodes, run = list(scene.graph.boxes), scene.run
     seen = scene.activations(np.array([inputs]), nodes)
 
     def spelt(node: Node, value: float) -> str:
@@ -37,30 +39,37 @@ def faces(scene: Scene, inputs: Sequence[float], on_hover: Sequence[str] = ()) -
 def still_faces(scene: Scene, inputs: Sequence[float]) -> dict[Node, Face]:
     mark = faces(scene, inputs)
     shown = map(Face, mark.words[-1], mark.shades[-1].tolist())
-    return dict(zip(scene.shown_nodes, shown, strict=True))
+    return dict(zip(scene.graph.boxes, shown, strict=True))
 
 
 def still(scene: Scene) -> graphviz.Digraph:
-    run, selection = scene.run, scene.selection
+    selection = scene.selection
     shown = still_faces(scene, selection.position) if selection.probing else None
-    markers = bool(run.problem.task.classes)
-    return network_graph(
-        run.network, node_names(run), groups=scene.groups, markers=markers, faces=shown
-    )
+    return network_graph(scene.run, scene.graph, shown)
+
+
+def _unused_features(scene: Scene) -> list[Mark]:
+    names = [row.feature for row in scene.graph.rows[0] if not row.nodes]
+    if not names:
+        return []
+    values = np.array([FEATURES[name].compute(*scene.grid(MINIMAP_PIXELS).T) for name in names])
+    low = values.min(axis=1, keepdims=True)
+    shades = palette.shades(values, low, values.max(axis=1, keepdims=True) + 1e-9)
+    tiles = shades.reshape(1, -1, MINIMAP_PIXELS, MINIMAP_PIXELS)
+    return [Pictures("features", tiles, selectors=[f"#feature-{name}" for name in names])]
 
 
 def marks(scene: Scene) -> list[Mark]:
-    links, nodes = (
-        drawn_links(scene.run.first, scene.groups, scene.snapshots.weights),
-        scene.shown_nodes,
-    )
-    weights = np.column_stack(list(links.values()))
+    layout, nodes = scene.graph, list(scene.graph.boxes)
+    selectors = [f".st-key-graph #{link_id(link)}" for link in layout.lines]
+    weights, strong = layout.strongest(scene.snapshots.weights), palette.strong_weight(scene.run)
     found: list[Mark] = [
-        Links("links", weights, selectors=[f"#{link_id(link)}" for link in links]),
+        Links("links", weights, strong, selectors=selectors),
         *(
-            Pictures(f"minimaps{nodes[0]}", shades, selectors=_selectors(nodes))
-            for nodes, shades in scene.minimaps
+            Pictures(f"minimaps{group[0]}", shades, selectors=_selectors(group))
+            for group, shades in scene.minimaps
         ),
+        *([] if scene.playing else _unused_features(scene)),
     ]
     if scene.selection.probing:
         found.append(faces(scene, scene.selection.position))
@@ -70,14 +79,12 @@ def marks(scene: Scene) -> list[Mark]:
     return found
 
 
-def height(scene: Scene) -> int:
-    tallest = max(len(scene.groups), *scene.run.first.sizes[1:])
-    return 230 if tallest <= 3 else max(320, 16 * tallest)
-
-
 def outline(scene: Scene) -> object:
-    run = scene.run
-    return node_names(run), run.first.links, run.settings.off, run.problem.task, scene.groups
+    run, settings = scene.run, scene.run.settings
+    looks = settings.off, settings.name_nodes, settings.bias, palette.strong_weight(run)
+    return scene.graph.rows, run.problem.task, looks
 
 
-VIEW = GraphView("The network and its weights", still, marks, height, outline)
+VIEW = GraphView(
+    "The network and its weights", still, marks, lambda scene: scene.graph.aspect, outline
+)

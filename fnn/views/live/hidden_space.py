@@ -15,7 +15,7 @@ from fnn.views.data_points import point_looks, points_layer, shown_rows
 from fnn.views.marks import Lines, Mark, Points
 from fnn.views.palette import TRAINING, marker
 from fnn.views.scene import Scene
-from fnn.views.view import ChartView
+from fnn.views.view import SQUARE, ChartView
 
 GRID_POINTS, LINE_EVERY = 31, 3
 
@@ -88,4 +88,4 @@ def marks(scene: Scene) -> list[Mark]:
     ]
 
 
-VIEW = ChartView("The data as two hidden nodes see it", layers, scales, marks, height=360)
+VIEW = ChartView("The data as two hidden nodes see it", layers, scales, marks, size=SQUARE)

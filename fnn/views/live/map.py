@@ -2,6 +2,7 @@
 
 import altair as alt
 import numpy as np
+from PIL import Image
 
 from fnn.core.network import Node
 from fnn.core.reading import winners
@@ -16,9 +17,10 @@ from fnn.views.data_points import point_looks, points_layer, shown_rows
 from fnn.views.marks import Columns, Mark, Pictures, Texts
 from fnn.views.scene import Scene
 from fnn.views.text import shorten_apart
-from fnn.views.view import ChartView
+from fnn.views.view import SQUARE, ChartView
 
-PIXELS_AT_REST, KEY_WIDTH = 96, 96
+PIXELS_AT_REST, KEY_WIDTH = 88, 96
+DECISION_PIXELS = 200
 DEPTHS = (0.15, 0.25, 0.37)  # the distances from the slice at which a point blurs a step more
 _RAMP = palette.picture(np.arange(palette.STEPS + 1, dtype=np.uint8)[np.newaxis])
 
@@ -42,7 +44,7 @@ def layers() -> list[alt.Chart]:
             x=0,
             y=-11,
             align="left",
-            fontSize=13,
+            fontSize=14,
             fontWeight=600,
             limit=alt.expr(f"{key_start} - 20"),
         )
@@ -59,7 +61,7 @@ def layers() -> list[alt.Chart]:
         )
         .encode(url="url:N"),
         over("key")
-        .mark_text(x=alt.expr(f"{key_start} + datum.item * {KEY_WIDTH / 2}"), y=-21, fontSize=11)
+        .mark_text(x=alt.expr(f"{key_start} + datum.item * {KEY_WIDTH / 2}"), y=-22, fontSize=12)
         .encode(text="text:N"),
     ]
 
@@ -91,10 +93,19 @@ def _picture(scene: Scene) -> KeyFrames:
         return scene.maps([scene.selection.node], pixels)
     outputs = scene.run.first.output_nodes
     frames = evenly(len(scene.snapshots.epochs), scene.most_pictures)  # classes cannot be blended
-    seen = scene.only(frames).activations(scene.grid(pixels), outputs).transpose(0, 2, 1)
-    answers = scene.run.problem.target_scaling.undo(seen.reshape(-1, len(outputs)))
-    shades = palette.class_shades(winners(answers), len(outputs))
-    return KeyFrames(frames, [False] * len(frames), shades.reshape(-1, 1, pixels, pixels))
+    seen = scene.only(frames).activations(scene.grid(pixels), outputs).astype(np.float32)
+    shades = [_decisions(scene, frame.reshape(-1, pixels, pixels)) for frame in seen]
+    return KeyFrames(frames, [False] * len(frames), np.array(shades)[:, np.newaxis])
+
+
+def _decisions(scene: Scene, outputs: np.ndarray) -> palette.Shades:
+    """The outputs are enlarged before they are judged, so that a border is no stair."""
+    size = (DECISION_PIXELS, DECISION_PIXELS)
+    fine = np.array(
+        [Image.fromarray(each).resize(size, Image.Resampling.BICUBIC) for each in outputs]
+    )
+    answers = scene.run.problem.target_scaling.undo(fine.reshape(len(fine), -1).T)
+    return palette.class_shades(winners(answers), len(fine)).reshape(size)
 
 
 def _key(scene: Scene, node: Node) -> list[str]:
@@ -117,7 +128,7 @@ def marks(scene: Scene) -> list[Mark]:
     found += [Pictures("map", shades, on_hover=ids(nodes)) for nodes, shades in scene.minimaps]
     if scene.playing:
         return found
-    every_name, nodes = node_names(scene.run), list(dict.fromkeys([*scene.shown_nodes, selected]))
+    every_name, nodes = node_names(scene.run), list(dict.fromkeys([*scene.graph.boxes, selected]))
     names = dict(zip(nodes, shorten_apart([every_name[node] for node in nodes], 28), strict=True))
     heading, key = names[selected], _key(scene, selected)
     if _shows_winner(scene):
@@ -168,6 +179,6 @@ VIEW = ChartView(
     scales,
     marks,
     fixed,
-    height=360,
+    size=SQUARE,
     fixed_follows_run=False,
 )

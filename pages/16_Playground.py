@@ -3,7 +3,7 @@ import streamlit as st
 from fnn.ui import lesson
 
 lesson.start("Playground")
-st.markdown("Press **Start**. Then change anything in the sidebar, or begin from one of these.")
+st.markdown("Press **Start**. Then change anything on the figure or in the sidebar, or try these.")
 SPIRAL = {
     "dataset": "spiral",
     "training_share": 0.7,
@@ -39,7 +39,8 @@ run = lesson.simulation(
         *("dataset", "rows", "training_share", "noise", "sample", "points", "features", "scale"),
         *("hidden", "activation", "output_activation", "loss", "start_weights", "off"),
         *("learning_rate", "batch_size", "optimiser", "momentum", "l1", "l2"),
-        *("stop_error", "stop_epoch", "seed", "show_test", "decisions", "log_scale", "mark_best"),
+        *("stop_error", "stop_epoch", "seed", "start"),
+        *("show_test", "decisions", "log_scale", "mark_best", "name_nodes"),
     ],
 )
 

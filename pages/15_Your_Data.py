@@ -5,7 +5,10 @@ from fnn.ui import lesson
 MEASURES = ["bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g"]
 
 lesson.start("Your Data")
-st.markdown("Can four measurements tell three species of penguin apart? Press **Start** to see.")
+st.markdown("""
+Train on a table of your own, or on ours: can four measurements tell three species of penguin
+apart? Press **Start** to see.
+""")
 
 lesson.setup(
     dataset=lesson.table(lesson.PENGUINS, target="species", inputs=MEASURES),
