@@ -30,7 +30,9 @@ lesson.claim(
     "After 20 epochs the error is below 0.006, and every row is right.",
     error_below=0.006,
     accuracy=1,
+    usually=1,
 )
+lesson.words("weight", "bias", "epoch", "learning rate")
 
 st.header("Try it", anchor=False)
 lesson.prediction(
@@ -57,7 +59,8 @@ lesson.question(
     id="negative-bias",
     right="So that one input alone cannot switch the output on",
     wrong={
-        "So that the error falls faster": "The learning rate sets the pace. Add up the total "
+        "So that the error falls faster in the first few epochs": "The learning rate sets the "
+        "pace. Add up the total "
         "input for (1, 0).",
         "Because biases always end up negative": "It depends on the task. Add up the total "
         "input for (1, 0).",
@@ -66,11 +69,12 @@ lesson.question(
 )
 lesson.challenge(
     run,
-    "Get the error below 0.002 within 20 epochs.",
+    "Get the error below 0.002 within 20 epochs. (What works on AND can wreck a harder task.)",
     id="low-error",
     setup={},
     error_below=0.002,
     within_epochs=20,
-    hints=["Raise the learning rate, then press **Same weights again** and **Run 20 epochs**."],
+    hints=["Change one thing, then press **Same weights again** and **Run 20 epochs**."],
     solution={"learning_rate": 3},
 )
+lesson.link("Gradient_Descent", "When is a learning rate too high?")

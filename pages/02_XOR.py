@@ -23,16 +23,18 @@ run = lesson.simulation(
 st.header("What is happening", anchor=False)
 lesson.claim(
     "One node can only draw one straight line, and no line has (0, 1) and (1, 0) on one side "
-    "with (0, 0) and (1, 1) on the other. With no hidden layer the output settles near 0.5 for "
-    "every row, and the error near $(1 - 0.5)^2 = 0.25$.",
+    "with (0, 0) and (1, 1) on the other. With no hidden layer every output stays far "
+    "from both 0 and 1, and the error no better than that of always saying 0.5: about 0.25.",
     setup={"hidden": []},
     error_above=0.24,
-    error_below=0.28,
+    error_below=0.3,
+    usually=0.9,
 )
 lesson.claim(
-    "Two hidden nodes draw two lines, and the output picks out what lies between them. From "
-    "this start, the error is below 0.002 after 50 epochs.",
-    error_below=0.002,
+    "Two hidden nodes draw two lines, and the output picks out what lies between them. After 50 "
+    "epochs the error is below 0.01.",
+    error_below=0.01,
+    usually=0.6,
 )
 st.markdown("""
 Switch on **Show the hidden space** and train again. Each row is now placed by the activations
@@ -41,11 +43,12 @@ until (0, 1) and (1, 0) land together and one straight line, the output's, is en
 
 Press **Reset** and train a few more times. It picks a new **seed**, the number from which the
 random weights are drawn. **About one start in three gets stuck**, with an error near 0.13.
-Backprop only ever moves downhill, and from some starting weights downhill leads
+Training takes small steps downhill, and from some starting weights downhill leads
 to a hollow that is not the lowest: a *local minimum*.
 
 As in AND, an epoch is 240 rows, and the test rows repeat the training rows.
 """)
+lesson.words("hidden layer", "seed", "local minimum")
 
 st.header("Try it", anchor=False)
 lesson.prediction(
@@ -62,7 +65,8 @@ lesson.question(
     id="stall",
     right="No straight line separates the two classes",
     wrong={
-        "It needs more epochs": "Try 1,000: the error stays near 0.25.",
+        "It needs many more epochs before the weights settle": "Try 1,000: the error stays near "
+        "0.25.",
         "The learning rate is wrong": "Try others: the map only ever shows one straight edge.",
     },
 )

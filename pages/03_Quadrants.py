@@ -30,15 +30,17 @@ There are 80 random points like these, none within 0.05 of a border: 40 to train
 test. This time the test rows are new to the network, so the test error shows whether it
 **generalises**. A row counts as right when the right output is the highest.
 
-Two hidden nodes are enough for four **classes**, or kinds of point, because two yes-or-no answers
-have $2 \times 2 = 4$ combinations. Nobody told it to ask "left or right?" and "up or down?".
+Here two hidden nodes serve four **classes**, or kinds of point: one comes to ask "left or right?"
+and the other "up or down?", though nobody told them to. Nodes are not tied to yes or no, however.
+They hold any amount between, so two of them can keep more than four classes apart.
 """)
 lesson.claim(
-    "After 400 epochs the training error is below 0.003. The test error is higher, but below 0.01.",
-    error_below=0.003,
-    test_error_above=0.003,
-    test_error_below=0.01,
+    "After 400 epochs the training error is below 0.004, and the test error below 0.02.",
+    error_below=0.004,
+    test_error_below=0.02,
+    usually=0.9,
 )
+lesson.words("class", "generalise", "test rows")
 
 st.header("Try it", anchor=False)
 lesson.prediction(
@@ -57,7 +59,8 @@ lesson.question(
     setup={"hidden": [1]},
     right="One node measures position along a single direction only",
     wrong={
-        "Every output needs a hidden node of its own": "Two hidden nodes served four outputs.",
+        "Every one of the four outputs needs a hidden node of its own": "Two hidden nodes served "
+        "four outputs.",
         "It has too few training rows": "Try 400 rows, and look at the hidden node's map.",
     },
     because="Points on the same stripe of its map look the same to every output.",

@@ -33,10 +33,12 @@ One hidden minimap looks nearly flat. That node is not idle: it cares about Z, w
 all over the slice. Set **Up** to Z, under the map, and its edge appears.
 """)
 lesson.claim(
-    "Three yes-or-no answers have $2^3 = 8$ combinations, and after 200 epochs three hidden "
-    "nodes get every test row right.",
-    accuracy=1,
+    "With a hidden node for each direction of the cube, 200 epochs get at least 95% of the test "
+    "rows right.",
+    accuracy=0.95,
+    usually=0.8,
 )
+lesson.words("feature", "class")
 
 st.header("Try it", anchor=False)
 lesson.prediction(
@@ -54,7 +56,8 @@ lesson.question(
     id="blue-slice",
     right="That slice is at the back, where this output should be off",
     wrong={
-        "The network has failed to learn that output": "Slide Z to 0.1 and look again.",
+        "The network has failed to learn that output, and needs more epochs": "Slide Z to 0.1 and "
+        "look again.",
         "No training point has Z near 0.9": "The sharp points are the ones near the slice.",
     },
 )

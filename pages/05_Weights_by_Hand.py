@@ -33,6 +33,7 @@ its edge sharper and the error smaller.
 Once you have the ticks, press **Start**: training goes on from your weights. In XOR, switch a
 hidden node off, in the sidebar, to see which rows depended on it.
 """)
+lesson.words("weight", "bias", "parameter")
 
 st.header("Try it", anchor=False)
 lesson.challenge(

@@ -28,8 +28,8 @@ run = lesson.walk_through(
         lesson.example(
             "Mazur",
             "From Matt Mazur, *A Step by Step Backpropagation Example* (2015). He leaves the "
-            "biases alone and we train them, so only the first step matches. He takes actual − "
-            "expected, so his errors have the opposite sign.",
+            "biases alone and we train them, so only the first step matches. He takes output − "
+            "target, so his errors have the opposite sign.",
             decimals=9,
             dataset="mazur",
             learning_rate=0.5,
@@ -49,24 +49,28 @@ run = lesson.walk_through(
 
 st.header("The whole method", anchor=False)
 st.markdown(r"""
-Here the target is called *expected* and the output *actual*. One row's error is their difference,
-with its sign; the training error is the mean of the squares of these.
+One row's error is its target minus its output, with its sign. **Backprop** finds how much each
+weight is to blame for it: the gradient. **Gradient descent** then takes the step.
 
 Forward, each node takes $a = \text{sigmoid}(\sum w \cdot a_\text{before})$. Backward, each gets
 a correction, its **delta** $\delta$, where $a(1 - a)$ is the sigmoid's slope:
 
 $$
-\delta_\text{output} = (\text{expected} - a) \cdot a(1 - a)
+\delta_\text{output} = (\text{target} - a) \cdot a(1 - a)
 $$
 
 $$
 \delta_\text{hidden} = \Big(\sum w \cdot \delta_\text{after}\Big) \cdot a(1 - a)
 $$
 
+**Why these formulas?** A weight moves a total, the total moves an activation, and that moves the
+error. The **chain rule** says to multiply those three effects: the activation at the weight's
+start, the slope, and the error. A hidden node acts through every link out of it, so those add up.
+
 Each weight then changes by $\text{rate} \cdot a_\text{start} \cdot \delta_\text{end}$. In the
 XOR example a step adds up these changes over all four rows, at a rate of 1.
 
-**Why the output needs a bias.** The output draws a line between the hidden activations. Without
+**Why a bias helps the output.** The output draws a line between the hidden activations. Without
 a bias, that line must pass through the point where both are 0, and the hidden nodes have to
 contort themselves to suit it. Switch **Bias into the output** off, in the sidebar, and see.
 
@@ -86,9 +90,10 @@ with st.expander("The code that does it: this app runs exactly these lines"):
   copy of the weights. `descend` then adds them to the real weights, times the learning rate.
 
 Here `activate` is the sigmoid. Skip `list_senders`, the `else` of `update`, and lines that name
-softmax or cross-entropy: they serve larger networks and other lessons.
+softmax, `SQUARED` or `rare_weight`: they serve larger networks and other lessons.
 """)
     lesson.source_code()
+lesson.words("backprop", "delta", "chain rule", "gradient")
 
 st.header("Try it", anchor=False)
 lesson.number(
@@ -97,7 +102,7 @@ lesson.number(
     id="output-delta",
     measure=lambda run: (1 - (a := run.predict([[1, 0, 1]])[0, 0])) * a * (1 - a),
     tolerance=0.0005,
-    hint="Multiply the row's error by actual × (1 − actual). Phase 4 shows it.",
+    hint="Multiply the row's error by the sigmoid's slope at the output.",
 )
 lesson.question(
     "For the row (0, 1, 1), why is there no push on the links out of node 0?",
@@ -105,7 +110,8 @@ lesson.question(
     right="Its activation is 0, so those weights played no part in the answer",
     wrong={
         "That row has no error": "The table shows that it has.",
-        "Links out of an input never change": "Look at the last phase: they do.",
+        "Links out of an input never change, because an input has no delta of its own": "Look at "
+        "the last phase: they do.",
     },
     because="A push is activation × delta.",
 )

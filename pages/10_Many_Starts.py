@@ -26,6 +26,7 @@ Your shares will differ a little, because 100 starts are only a sample. The **95
 (Wilson's) gives the range of true shares that fit what you saw. Its width shrinks with
 $1 / \sqrt{n}$, so halving it takes four times as many starts.
 """)
+lesson.words("seed", "local minimum")
 
 st.header("Try it", anchor=False)
 lesson.prediction(
@@ -43,7 +44,8 @@ lesson.question(
     right="Almost nothing: their intervals overlap widely",
     wrong={
         "The first is better": "Run 10 starts, and look at how wide the interval is.",
-        "They are equally good": "They may differ a lot. Ten starts cannot show it either way.",
+        "They are equally good, since the gap is only one start": "They may differ a lot. Ten "
+        "starts cannot show it either way.",
     },
 )
 lesson.challenge(

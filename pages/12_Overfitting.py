@@ -4,66 +4,74 @@ from fnn.ui import lesson
 
 lesson.start("Overfitting")
 st.markdown("""
-A large network, and only 40 noisy points: 20 to learn from, and 20 (dark rims) to test it.
+A large network, and only 30 noisy points to learn from. Another 120, not shown, test it.
 Press **Start**, and watch the two curves part as the map bends to catch every training point.
 """)
 
 run = lesson.simulation(
     dataset="moons",
-    rows=40,
-    noise=0.35,
+    rows=150,
+    training_share=0.2,
+    noise=0.5,
     scale=True,
     hidden=[8, 8],
     activation="tanh",
     start_weights="xavier",
-    learning_rate=0.1,
+    optimiser="adam",
+    learning_rate=0.003,
     batch_size=5,
-    seed=12,
+    seed=5,
     epochs=2000,
     speed=200,
-    show_test=True,
     mark_best=True,
-    controls=["rows", "hidden", "l2", "stop_epoch"],
+    controls=["rows", "hidden", "l2", "stop_epoch", "show_test"],
 )
 
 st.header("What is happening", anchor=False)
 lesson.claim(
     "The data is two interlocking moons, blurred by noise. The network learns the moons first, "
-    "and then the noise. By epoch 2,000 its training error is below 0.005 and its test error is "
-    "above 0.3, worse than answering 0.5 every time. That is **overfitting**.",
-    error_below=0.005,
-    test_error_above=0.3,
+    "and then the noise. By epoch 2,000 its test error is above 0.19, and a third or more above "
+    "its lowest, while its training error is below 0.05. That is **overfitting**.",
+    error_below=0.05,
+    test_error_above=0.19,
+    test_error_rise=4 / 3,
+    usually=0.95,
 )
-st.markdown("There are four usual cures. Set each one up, and train it.")
+st.markdown("There are four usual cures. Each keeps the test error below 0.19. Try them.")
+MORE = {"rows": 600, "training_share": 0.5}
 lesson.claim(
-    "With 600 rows the noise averages out, and the test error ends below 0.1.",
-    setup={"rows": 600},
+    "Over 300 training rows the noise averages out.",
+    setup=MORE,
     button="More data",
-    test_error_below=0.1,
+    test_error_below=0.19,
+    usually=0.95,
 )
 lesson.claim(
-    "Two hidden nodes cannot bend round every point: below 0.17.",
-    setup={"hidden": [2]},
+    "One hidden node cannot bend round every point.",
+    setup={"hidden": [1]},
     button="Fewer nodes",
-    test_error_below=0.17,
+    test_error_below=0.19,
+    usually=0.7,
 )
 lesson.claim(
-    r"Charging for large weights, by adding $0.01 \cdot \frac{1}{2} \sum w^2$ to what training "
-    "tries to shrink, keeps the map smooth: below 0.1.",
+    r"Adding $0.01 \cdot \frac{1}{2} \sum w^2$ to the loss charges for large weights.",
     setup={"l2": 0.01},
     button="An L2 penalty",
-    test_error_below=0.1,
+    test_error_below=0.19,
+    usually=0.9,
 )
 lesson.claim(
-    "At epoch 80 the noise has not been learnt yet: below 0.09.",
-    setup={"stop_epoch": 80, "epochs": 80, "speed": 20},
+    "At epoch 40 the noise has not been learnt yet.",
+    setup={"stop_epoch": 40, "epochs": 40, "speed": 10},
     button="Stop early",
-    test_error_below=0.09,
+    test_error_below=0.19,
+    usually=0.85,
 )
 st.markdown("""
 Choosing when to stop by looking at the test error uses up the test rows: they are no longer
-unseen. Real studies keep a third set of rows for the final score.
+unseen. Real studies make such choices on a third set, the **validation rows**.
 """)
+lesson.words("overfitting", "regularisation", "validation rows")
 
 st.header("Compare two runs", anchor=False)
 lesson.compare()
@@ -71,11 +79,11 @@ lesson.compare()
 st.header("Try it", anchor=False)
 lesson.prediction(
     run,
-    "With 600 rows in place of 40, what happens to the **training** error at epoch 2,000?",
+    "With 300 training rows in place of 30, what happens to the **training** error at epoch 2,000?",
     id="more-rows",
     options=["It is lower", "It is about the same", "It is higher"],
     outcome="300 noisy points cannot all be memorised, so the training error is honest again.",
-    setup={"rows": 600},
+    setup=MORE,
     error_above=0.04,
 )
 lesson.number(
@@ -94,17 +102,17 @@ lesson.question(
     right="Little, until it is tested on other patients",
     wrong={
         "It has found the true rule": "This network did as well, and had learnt noise.",
-        "It must be overfitting": "Not always: AND was learnt perfectly. Only a test can tell.",
+        "It must be overfitting, since no real rule is that perfect": "Not always: AND was learnt "
+        "perfectly. Only a test can tell.",
     },
 )
 lesson.challenge(
     run,
-    "With the same 40 rows and no penalty, have a test error below 0.1 after 2,000 epochs.",
-    id="simple-network",
-    setup={},
-    keep=["rows", "noise", "seed", "l2"],
-    from_epoch=2000,
-    test_error_below=0.1,
-    hints=["With so few points, how simple a network do you dare to try?"],
-    solution={"hidden": []},
+    "Overfit on purpose. With 100 training rows, get the training error below 0.01.",
+    id="memorise",
+    setup={"rows": 500},
+    keep=["rows", "noise", "training_share"],
+    error_below=0.01,
+    hints=["It must bend round every point. Afterwards, look at what the test error did."],
+    solution={"hidden": [16, 16], "epochs": 3000},
 )

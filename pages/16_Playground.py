@@ -40,7 +40,7 @@ run = lesson.simulation(
         *("hidden", "activation", "output_activation", "loss", "start_weights", "off"),
         *("learning_rate", "batch_size", "optimiser", "momentum", "l1", "l2"),
         *("stop_error", "stop_epoch", "seed", "start"),
-        *("show_test", "decisions", "log_scale", "mark_best", "name_nodes"),
+        *("show_test", "decisions", "log_scale", "mark_best", "name_nodes", "surface"),
     ],
 )
 
@@ -49,10 +49,13 @@ lesson.compare()
 
 st.header("Repeat from many starts", anchor=False)
 lesson.many_starts(starts=20)
+lesson.words("loss", "batch", "optimiser", "ReLU", "softmax", "regularisation")
 
 st.header("Try it", anchor=False)
 lesson.claim(
-    "As it opens, the network gets every test point of the circle right in 200 epochs.", accuracy=1
+    "As it opens, the network gets every test point of the circle right in 200 epochs.",
+    accuracy=1,
+    usually=0.9,
 )
 lesson.prediction(
     run,
@@ -67,11 +70,13 @@ lesson.prediction(
 lesson.question(
     "Start from weights that are all zero. Why does nothing happen?",
     id="zero-weights",
+    because="And as tanh(0) is 0, the hidden nodes send nothing, so the links out get no push.",
     setup={"start_weights": "zero"},
     right="No correction can pass back through a weight of zero, and the nodes are all alike",
     wrong={
         "The learning rate is too small": "Raise it, and the hidden nodes still do not stir.",
-        "The error is zero already": "The readout says about 0.25.",
+        "The error is zero already, so there is nothing left for any of the weights to "
+        "correct": "The readout says about 0.25.",
     },
 )
 lesson.challenge(
@@ -81,7 +86,7 @@ lesson.challenge(
     setup={"hidden": []},
     accuracy=0.98,
     most_nodes=0,
-    hints=["Open **Inputs**. The distance from the centre depends on x² and y²."],
+    hints=["Click the faded inputs on the graph. Which tell how far a point is from the middle?"],
     solution={"features": ["x2", "y2"]},
 )
 lesson.challenge(
@@ -96,7 +101,8 @@ lesson.challenge(
     solution=SPIRAL | {"hidden": [8, 8], "epochs": 500},
 )
 lesson.claim(
-    "**Solve the spiral** gets at least 97% of its test points right in 200 epochs.",
+    "**Solve the spiral** gets at least 95% of its test points right in 200 epochs.",
     setup=SPIRAL,
-    accuracy=0.97,
+    accuracy=0.95,
+    usually=0.9,
 )

@@ -63,6 +63,16 @@ def linear_slope(activation: float) -> float:
 
 
 @compiled
+def step(total: float) -> float:
+    return 1.0 if total > 0 else 0.0 if total < 0 else 0.5
+
+
+@compiled
+def step_slope(activation: float) -> float:
+    return 0.0
+
+
+@compiled
 def softmax(activation: Floats, layer: int, size: int) -> None:
     """Turn a layer's totals, in place, into shares that add up to 1."""
     largest = activation[layer, 0]
@@ -125,6 +135,11 @@ ACTIVATIONS = {
         "exp({total}) / ({exps})", "{slope}",
         "np.exp(total - np.logaddexp.reduce(total, axis=1, keepdims=True))",
         colours=(0, 1), levels_off=True, rectifies=False, hidden=False, off_and_on=(0, 1)),
+    "step": Activation(
+        "step", step, step_slope,
+        "step({total}) = ({total} > 0)", "{slope}",
+        "np.heaviside(total, 0.5)",
+        colours=(0, 1), levels_off=True, rectifies=False, hidden=True, off_and_on=(0, 1)),
 }
 # fmt: on
 

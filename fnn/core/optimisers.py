@@ -26,6 +26,9 @@ class Rule(NamedTuple):
     momentum: float
     l1: float
     l2: float
+    rare_class: int = 0
+    rare_weight: float = 1.0
+    one_batch: bool = False  # what is counted is not epochs, but single updates
 
 
 def blank_memory(rule: Rule, values: Floats) -> Floats:

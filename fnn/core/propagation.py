@@ -1,10 +1,12 @@
 """Backprop for one row, in four steps. Everything in the app calls these loops."""
 
+import numpy as np
+
 from fnn.core.activations import SOFTMAX, activate, slope, softmax
 from fnn.core.checks import Floats
 from fnn.core.compiled import compiled
 from fnn.core.layers import Shape, Signals, Weights
-from fnn.core.losses import CROSS_ENTROPY
+from fnn.core.losses import CROSS_ENTROPY, PERCEPTRON, SQUARED
 
 
 @compiled
@@ -36,7 +38,7 @@ def output_deltas(shape: Shape, loss: int, targets: Floats, row: int, signals: S
     for node in range(shape.sizes[last]):
         error[last, node] = targets[row, node] - activation[last, node]
         delta[last, node] = error[last, node] * slope(shape.function[last], activation[last, node])
-    if loss == CROSS_ENTROPY or shape.function[last] == SOFTMAX:
+    if loss != SQUARED or shape.function[last] == SOFTMAX:
         _other_deltas(shape, loss, signals)
 
 
@@ -98,5 +100,17 @@ def _other_deltas(shape: Shape, loss: int, signals: Signals) -> None:
     for node in range(shape.sizes[last]):
         if loss == CROSS_ENTROPY:  # its logarithm cancels the slope
             delta[last, node] = error[last, node]
+        elif loss == PERCEPTRON:  # Rosenblatt's rule: towards a missed row, or away from it
+            delta[last, node] = np.sign(error[last, node])
         else:  # one of softmax's shares can only rise as the others fall
             delta[last, node] = (error[last, node] - shared_error) * activation[last, node]
+
+
+@compiled
+def weigh(
+    shape: Shape, label: int, times: float, targets: Floats, row: int, signals: Signals
+) -> None:
+    """A row of the class `label` counts so many times. Class -1 is that of a lone output off."""
+    if (targets[row, max(label, 0)] > 0.5) == (label >= 0):
+        for node in range(shape.sizes[-1]):
+            signals.delta[len(shape.sizes) - 1, node] *= times

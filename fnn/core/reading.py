@@ -49,15 +49,15 @@ def is_right(outputs: Floats, answer: int, targets: Floats, row: int, middle: fl
 
 
 @entry_point
-def judge(outputs: Floats, targets: Floats, right: Flags) -> None:
+def judge(outputs: Floats, targets: Floats, middle: float, right: Flags) -> None:
     for row in range(len(right)):
-        right[row] = is_right(outputs, row, targets, row, 0.5)
+        right[row] = is_right(outputs, row, targets, row, middle)
 
 
-def winners(outputs: Floats) -> Integers:
+def winners(outputs: Floats, middle: float = 0.5) -> Integers:
     """The class that each row names: its highest output, or for a lone output 0 (on) or -1."""
     if outputs.shape[1] == 1:
-        return np.where(outputs[:, 0] > 0.5, 0, -1)
+        return np.where(outputs[:, 0] > middle, 0, -1)
     return np.asarray(outputs.argmax(axis=1))
 
 

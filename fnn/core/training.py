@@ -18,7 +18,7 @@ from fnn.core.optimisers import (
     follow_pushes,
     settled,
 )
-from fnn.core.propagation import backward, forward, output_deltas, update
+from fnn.core.propagation import backward, forward, output_deltas, update, weigh
 
 RUNAWAY = 1e12  # a weight beyond this has diverged; below it every sum is still finite
 
@@ -58,6 +58,8 @@ def learn(learner: Learner, rows: Rows, batch: range, changes: Weights, rate: fl
     for row in batch:
         forward(shape, weights, inputs, row, signals)
         output_deltas(shape, rule.loss, targets, row, signals)
+        if rule.rare_weight != 1:
+            weigh(shape, rule.rare_class, rule.rare_weight, targets, row, signals)
         backward(shape, weights, signals)
         update(shape, changes, rate, signals)
 

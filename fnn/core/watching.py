@@ -1,7 +1,7 @@
 """Training with a score taken, and the weights copied, along the way."""
 
 from fnn.core.checks import Flags, Floats, Integers, Rows
-from fnn.core.compiled import entry_point
+from fnn.core.compiled import compiled, entry_point
 from fnn.core.reading import score
 from fnn.core.training import Learner, train_epochs
 
@@ -25,7 +25,7 @@ def train_and_watch(
     shape, _, weights, _, _, signals = learner
     epoch, snapshot = start, 0
     for stop in range(len(stops)):
-        epoch = train_epochs(learner, training, epoch, stops[stop])
+        epoch = _advance(learner, training, epoch, stops[stop])
         if epoch < stops[stop]:
             break
         training_error, training_accuracy = score(shape, weights, signals, training, middle)
@@ -39,3 +39,16 @@ def train_and_watch(
                 snapshots[snapshot, link] = weights.together[shape.places[link]]
             snapshot += 1
     return epoch
+
+
+@compiled
+def _advance(learner: Learner, rows: Rows, start: int, end: int) -> int:
+    if not learner.rule.one_batch:
+        return train_epochs(learner, rows, start, end)
+    (inputs, targets), size = rows, learner.rule.batch_size
+    for step in range(start, end):
+        first = step % ((len(inputs) + size - 1) // size) * size
+        batch = inputs[first : first + size], targets[first : first + size]
+        if train_epochs(learner, batch, step, step + 1) == step:
+            return step
+    return end

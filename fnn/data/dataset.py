@@ -1,5 +1,7 @@
 """Examples to learn from: one row of inputs and one row of targets each."""
 
+from typing import Self
+
 from numpy.typing import ArrayLike
 
 from fnn.core.checks import Floats, InputError, Rows, finite_array
@@ -13,6 +15,13 @@ class Dataset:
             raise InputError(
                 f"inputs has {len(self._inputs)} rows, but targets has {len(self._targets)}."
             )
+
+    @classmethod
+    def sharing(cls, inputs: Floats, targets: Floats) -> Self:
+        """Of rows that are checked already, and that are not copied."""
+        shared = cls.__new__(cls)
+        shared._inputs, shared._targets = inputs, targets
+        return shared
 
     @property
     def inputs(self) -> Floats:

@@ -10,6 +10,8 @@ import numpy as np
 from numpy.random import RandomState
 
 from fnn.core.checks import Floats, Rows
+from fnn.data.curves import CURVES
+from fnn.data.pictures import digits
 from fnn.data.published import PUBLISHED_ROWS
 from fnn.data.sources import Axis, Recipe, Source, truth_table
 from fnn.data.tasks import Classification, Regression, Task
@@ -119,6 +121,12 @@ def _hills(random: RandomState, rows: int) -> Rows:
     return points, (heights * [1, -1, -1, 1, 1, -1]).sum(axis=1, keepdims=True)
 
 
+def _two_sides(random: RandomState, rows: int) -> Rows:
+    upper, along = _alternating(rows), random.uniform(-4.5, 4.5, (rows, 1))
+    away = (2 * upper - 1) * random.uniform(0.35, 2.8, (rows, 1))
+    return np.hstack([along, 0.5 * along + 0.8 + away]), upper
+
+
 def _nothing(random: RandomState, rows: int) -> Rows:
     return np.empty((0, 2)), np.empty((0, 1))
 
@@ -141,5 +149,13 @@ DATASETS: dict[str, Source] = {
     "blank": _on_the_plane(
         "Blank: draw your own", _nothing, Classification(("Squares",), "Circles")
     ),
+    "two_sides": _on_the_plane("Two sides of a line", _two_sides, _classes("Upper side")),
+    **CURVES,
     **PUBLISHED_ROWS,
 }
+LARGE_DATASETS = {"digits": digits}  # read when they are first asked for
+FOR_ONE_LESSON = {"two_sides", *CURVES, *PUBLISHED_ROWS, *LARGE_DATASETS}
+
+
+def built_in(name: str) -> Source:
+    return DATASETS[name] if name in DATASETS else LARGE_DATASETS[name]()

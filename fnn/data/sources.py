@@ -28,6 +28,7 @@ from fnn.data.tables import (
 from fnn.data.tasks import Classification, Regression, Task
 
 LARGEST_VALUE = 1e18
+LARGEST_SIDE = 20  # of a picture
 
 
 class Axis(NamedTuple):
@@ -47,6 +48,7 @@ class Recipe:
     draw: Callable[[RandomState, int, float], Rows]  # (random, rows, noise)
     usual_rows: int = 500
     use: ClassVar = "draw"
+    picture_side: ClassVar = 0
 
     @cached_property
     def columns(self) -> tuple[Column, ...]:
@@ -71,12 +73,19 @@ class Table:
     row_numbers: Integers | None = field(default=None, repr=False)  # in the table as read
     target_name: str = "target"
     layout: Layout = field(default_factory=Layout)  # what was overruled in reading its file
+    picture_side: int = 0  # if each row is a square picture
 
     def __post_init__(self) -> None:
         rows, width, outputs = len(self.inputs), len(self.input_names), len(self.task.outputs)
         if self.inputs.shape != (rows, width) or self.targets.shape != (rows, outputs):
             raise TableError(f"Each row needs {width} inputs and then {outputs} outputs.")
-        if rows > MAX_ROWS or width > MAX_INPUT_NODES or outputs > MAX_CLASSES:
+        if self.picture_side and width != self.picture_side**2:
+            raise TableError(f"{width} inputs make no picture of side {self.picture_side}.")
+        if (
+            rows > MAX_ROWS
+            or width > max(MAX_INPUT_NODES, self.picture_side**2)
+            or outputs > MAX_CLASSES
+        ):
             raise TableError(
                 f"A table may have {MAX_ROWS:,} rows, {MAX_INPUT_NODES} inputs "
                 f"and {MAX_CLASSES} outputs at most."
@@ -106,6 +115,12 @@ class Table:
         return 480
 
     @cached_property
+    def shared_rows(self) -> Rows:
+        """For all runs that take the rows as they are. Twice over, so a stretch can wrap round."""
+        twice = np.arange(2 * len(self.inputs)) % len(self.inputs)
+        return self.inputs[twice], self.targets[twice]
+
+    @cached_property
     def input_names(self) -> tuple[str, ...]:
         return node_names(self.columns)
 
@@ -114,7 +129,7 @@ class Table:
         axes = []
         for name, values in zip(self.input_names, self.inputs.columns(), strict=True):
             low, high, middle = float(values.min()), float(values.max()), float(values.mean())
-            if self.use != "split":
+            if self.picture_side or (self.use != "split" and self.task.classes):
                 low, high = min(low, 0.0), max(high, 1.0)
             elif np.isin(values, (low, high)).all():  # no row lies between yes and no
                 middle = high if middle > (low + high) / 2 else low

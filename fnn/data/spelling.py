@@ -5,6 +5,8 @@ import math
 
 def percent(share: float) -> str:
     """Rounded down, so that only a perfect score shows as 100%."""
+    if math.isnan(share):
+        return "not defined"
     return f"{math.floor(share * 1000 + 1e-9) / 10:g}%"
 
 

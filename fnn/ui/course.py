@@ -4,6 +4,7 @@ from collections import defaultdict
 from functools import lru_cache
 from html import escape
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote
 
 import msgspec
@@ -19,7 +20,6 @@ from fnn.ui.session import page, session
 from fnn.views.text import escape_markdown, table
 
 START_PAGE, MY_WORK = "streamlit_app.py", "My_Work"
-PARTS_FILE = "parts.toml"
 
 
 def page_name(file: Path) -> str:
@@ -56,8 +56,7 @@ def title(name: str) -> str:
 
 def parts(pages: dict[str, Path]) -> dict[str, dict[str, str]]:
     """By heading, each lesson with its line from `pages/parts.toml`."""
-    file = folder() / "pages" / PARTS_FILE
-    listed = _listed_parts(file, file.stat().st_mtime_ns) if file.is_file() else {}
+    listed = settings_file("parts.toml", dict[str, dict[str, str]])
     heading, found = "", defaultdict[str, dict[str, str]](dict)
     for name in pages:
         heading = next((each for each, lessons in listed.items() if name in lessons), heading)
@@ -65,12 +64,18 @@ def parts(pages: dict[str, Path]) -> dict[str, dict[str, str]]:
     return found
 
 
+def settings_file(name: str, form: Any) -> dict[str, Any]:
+    """A TOML file beside the lessons, or nothing if the course has none."""
+    file = folder() / "pages" / name
+    return _decoded(file, file.stat().st_mtime_ns, form) if file.is_file() else {}
+
+
 @lru_cache(maxsize=8)
-def _listed_parts(file: Path, edited_at: int) -> dict[str, dict[str, str]]:
+def _decoded(file: Path, edited_at: int, form: Any) -> dict[str, Any]:
     try:
-        return msgspec.toml.decode(file.read_text("utf-8-sig"), type=dict[str, dict[str, str]])
+        return dict(msgspec.toml.decode(file.read_text("utf-8-sig"), type=form))
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise InputError(f"pages/{PARTS_FILE} cannot be read: {error}.") from None
+        raise InputError(f"pages/{file.name} cannot be read: {error}.") from None
 
 
 def contents() -> None:

@@ -12,6 +12,7 @@ import streamlit as st
 
 from fnn.core.checks import InputError, check_choice, check_whole
 from fnn.data import sources
+from fnn.data.pictures import from_sheet
 from fnn.data.sources import Table
 from fnn.lab.runs.run import Run
 from fnn.lab.runs.setups import checked_setup, lesson_defaults
@@ -21,7 +22,9 @@ from fnn.ui.figure import layout
 from fnn.ui.panels import backprop, claims, exercises, scores
 from fnn.ui.panels import closer_look as _closer_look
 from fnn.ui.panels import compare as _compare
+from fnn.ui.panels import glossary as _glossary
 from fnn.ui.panels import many_starts as _many_starts
+from fnn.ui.panels import mistakes as _mistakes
 from fnn.ui.panels import my_work as _my_work
 from fnn.ui.panels import new_rows as _new_rows
 from fnn.ui.panels import own_table as _own_table
@@ -157,11 +160,8 @@ def test_results() -> None:
     """The test score beside guessing and a linear model, the mistakes, and what matters most."""
     work = page_work()
     with _drawing(), st.container(key="at-rest-results"):
-        part(
-            f"results-{len(_page().parts)}",
-            lambda: scores.test_results(work.run),
-            lambda: work.run,
-        )
+        key = f"results-{len(_page().parts)}"
+        part(key, lambda: scores.test_results(work, key), lambda: work.run)
 
 
 @_public
@@ -170,6 +170,20 @@ def new_rows() -> None:
     work = page_work()
     with _drawing():
         _new_rows.new_rows(work)
+
+
+@_public
+def mistakes() -> None:
+    """A gallery of the test pictures that the network gets wrong. Each opens in the figure."""
+    _mistakes.mistakes(page_work())
+
+
+@_public
+def pictures(file: str | Path, side: int, classes: Sequence[str]) -> Table:
+    """A data set from a sheet of square grey tiles beside the page, in order of class."""
+    path = _page().file.parent / file
+    edited_at = path.stat().st_mtime_ns if path.is_file() else 0
+    return from_sheet(path.name, path, side, tuple(map(str, classes)), edited_at)
 
 
 @_public
@@ -237,6 +251,8 @@ def showreel(**settings: Any) -> None:
     _showreel.showreel(lesson_defaults(checked_setup(settings)))
 
 
+words = _public(_glossary.words)
+glossary = _public(_glossary.glossary)
 contents = _public(course.contents)
 truth_table = _public(sources.truth_table)
 tiny_network = _public(_tiny_network.tiny_network)

@@ -88,6 +88,8 @@ class PageMemory:
     brush: int | str | None = None  # what the pointer does: "inspect", "remove", or a class to add
     moving_input: int = 0
     phase: int = 0
+    pad_wiped: int = 0
+    mistakes_sheet: int = 0
     has_followed_present: bool = False  # in a link
     upload: Upload | None = None  # the one in the panel...
     upload_beside: Source | None = None  # ...for as long as the run has these rows

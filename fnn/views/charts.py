@@ -27,9 +27,26 @@ class Scale(NamedTuple):
         return np.log10(values.clip(self.low * 1e-3)) if self.log else values
 
 
+BARE = Scale(None, 0, 1)  # for a chart that is only a layout
+
+
 def over(data: str, name: str | None = None) -> alt.Chart:
     """A layer that draws named data. The player finds its marks by `name`."""
     return alt.Chart(alt.NamedData(data), name=name or data)
+
+
+def lines_layer(data: str, **looks: Any) -> alt.Chart:
+    """For the mark `Lines`."""
+    chart: alt.Chart = over(data).mark_line(clip=True, **looks)
+    return chart.encode(x="x:Q", y="y:Q", detail="item:N", order="along:Q")
+
+
+def heading_layer(**looks: Any) -> alt.Chart:
+    """Above the chart, from the data or the mark called `heading`."""
+    chart: alt.Chart = over("heading").mark_text(
+        x=0, y=-11, align="left", fontSize=14, fontWeight=600, **looks
+    )
+    return chart.encode(text="text:N")
 
 
 def finished(*layers: Any, size: tuple[int, int] = (420, 150)) -> Spec:

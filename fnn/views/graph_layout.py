@@ -36,6 +36,8 @@ class Box(NamedTuple):
 def _input_rows(run: Run, offers_features: bool) -> list[Row]:
     """Each node by itself if they are few. Else a box for each column, or for the most telling."""
     problem, names = run.problem, run.problem.input_names
+    if side := problem.source.picture_side:
+        return [Row(f"{side} × {side}", range(len(names)))]
     if offers_features and run.settings.applies("features"):
         every_name = feature_names([axis.name for axis in problem.source.axes], tuple(FEATURES))
         return [
@@ -61,6 +63,7 @@ class GraphLayout:
             network,
             len(run.problem.task.classes) > 0 and run.problem.use != "whole",
         )
+        self.has_picture = bool(run.problem.source.picture_side)
         self.rows = [_input_rows(run, offers_features)]
         for layer, size in enumerate(network.sizes[1:], start=1):
             across = math.ceil(size / MOST_ROWS) if layer < len(network.sizes) - 1 else 1
@@ -84,6 +87,8 @@ class GraphLayout:
         widest = max(min(LARGEST_NODE, room / (sum(across) + 0.9 * gaps)), 27)
         usual = self.tall / min(tallest, MOST_ROWS) * (0.66 if tallest <= 4 else 0.84)
         sides = [min(widest, usual, self.tall / len(rows) * 0.84) for rows in self.rows]
+        if self.has_picture:
+            sides[0] = LARGEST_NODE
         blocks = [count * (side + 2) - 2 for count, side in zip(across, sides, strict=True)]
         gap = max((room - sum(blocks)) / gaps, NARROWEST_GAP)
         lefts = before + np.cumsum([0, *blocks[:-1]]) + gap * np.arange(len(blocks))

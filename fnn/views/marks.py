@@ -68,6 +68,7 @@ class Lines(Mark):
     x: Floats  # [frame, item, point]
     y: Floats
     drawn: Integers | None = None  # [frame] how many of the points show, for a line that grows
+    eased: bool = True  # unless it grows
 
     def columns(self) -> Columns:
         item, along = (places.ravel() for places in np.indices(self.x.shape[1:], np.int32))
@@ -82,7 +83,7 @@ class Lines(Mark):
 
 @dataclass(frozen=True, eq=False)
 class Bars(Mark):
-    """For an upright `mark_bar`, with the column `y`."""
+    """For an upright `mark_bar`, with the column `y`. It rises from 0, or from a look `base`."""
 
     y: Floats  # [frame, item]
 

@@ -13,6 +13,7 @@ from msgspec import Meta, Struct
 from fnn.views import palette
 
 Count = Annotated[int, Meta(ge=0)]
+Share = Annotated[float, Meta(ge=0, le=1)]
 
 
 class Sheet(Struct, rename="camel"):
@@ -116,6 +117,10 @@ class Showreel(Struct):
     frames: Timeline
 
 
+class Pad(Struct):
+    wiped: int  # how often it has been cleared
+
+
 class Presentation(Struct, rename="camel"):
     is_on: bool
 
@@ -156,3 +161,13 @@ class Click(Struct):
     view: str | None = None  # with `at`: a place in that view's chart
     at: tuple[float, float] | None = None
     stroke: Annotated[list[tuple[float, float]], Meta(max_length=1000)] = []
+
+
+class Drawing(Struct):
+    """All that is on the pad: each stroke's places, across and down from 0 to 1."""
+
+    strokes: Annotated[
+        list[Annotated[list[tuple[Share, Share]], Meta(min_length=1, max_length=2000)]],
+        Meta(min_length=1, max_length=100),
+    ]
+    wiped: int

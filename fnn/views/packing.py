@@ -52,7 +52,7 @@ def _paint(mark: Mark, x: Scale | None, y: Scale | None) -> Paint:
             )
         case kinds.Lines():
             paint = of(mark.x, x=_numbers(mark.x, x), y=_numbers(mark.y, y), points=mark.x.shape[2])
-            paint.eased = mark.drawn is None
+            paint.eased = mark.eased and mark.drawn is None
             paint.drawn = None if mark.drawn is None else mark.drawn.tolist()
             return paint
         case kinds.Bars():

@@ -17,7 +17,7 @@ Shades = NDArray[np.uint8]  # indices into COLOURS
 
 BLUE, PALE, GREY, ORANGE = (10, 108, 186), (232, 234, 235), (158, 163, 170), (243, 139, 26)
 INK = "#1b2430"
-TRAINING, TEST = "#8b5cf6", "#0d9488"
+TRAINING, TEST, PATH = "#8b5cf6", "#0d9488", "#e03184"
 STEPS = 128  # from blue to orange
 FULL_COLOUR = 0.25  # the share of a strong weight at which a link's colour stops deepening
 
@@ -70,8 +70,9 @@ def as_bytes(colours: list[str]) -> bytes:
     return bytes.fromhex("".join(colour[1:] for colour in colours))
 
 
+_GREYS = [f"#{17 * level:02x}{17 * level:02x}{17 * level:02x}" for level in range(16)]
 COLOURS = _diverging(np.linspace(-1, 1, STEPS + 1), PALE)
-COLOURS += [*(_tint(each.colour) for each in MARKERS), *_INKS]
+COLOURS += [*(_tint(each.colour) for each in MARKERS), *_GREYS, *_INKS]
 _PNG_PALETTE = as_bytes(COLOURS)
 
 
@@ -82,6 +83,11 @@ def shades(values: Floats, low: Floats | float, high: Floats | float) -> Shades:
 
 def class_shades(classes: NDArray[np.int64], outputs: int) -> Shades:
     return ((classes + 1) * STEPS if outputs == 1 else STEPS + 1 + classes).astype(np.uint8)
+
+
+def greys(pixels: Floats) -> Shades:
+    """From black at 0 to white at 1."""
+    return np.asarray(STEPS + 1 + len(MARKERS) + np.rint(15 * pixels.clip(0, 1)), np.uint8)
 
 
 def marker_shades(classes: NDArray[np.int64]) -> Shades:
@@ -118,7 +124,7 @@ def strong_weight(run: Run) -> float:
     activation = run.first.activation_of(1)
     steepest = activation.slope(activation.function(1e-9))
     strong = 10 if steepest < 0.5 else 5
-    return strong if run.first.sizes[0] <= 16 else 2
+    return strong if run.first.sizes[0] <= 16 or run.problem.source.picture_side else 2
 
 
 def link_styles(shares: Floats) -> Shades:
@@ -129,7 +135,7 @@ def link_styles(shares: Floats) -> Shades:
 def node_ranges(run: Run) -> dict[Node, tuple[float, float]]:
     """The activations that each node shows as full blue and full orange."""
     problem, network = run.problem, run.first
-    fed = problem.training.inputs[:1000]
+    fed = problem.training.inputs[: 20_000 // network.sizes[0]]
     lows, highs = fed.min(axis=0), fed.max(axis=0)
     if all((axis.low, axis.high) == (0, 1) for axis in problem.source.axes):
         lows, highs = lows.clip(max=0), highs.clip(min=1)

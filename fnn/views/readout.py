@@ -12,8 +12,11 @@ from fnn.views.scene import Scene
 def readout(run: Run, epoch: int, scores: Scores) -> dict[str, str]:
     problem = run.problem
     if problem.is_empty:
-        return {"Epoch": str(epoch), "Training error": "no points"}
-    cells = {"Epoch": str(epoch), "Training error": error_text(scores.training_error)}
+        return {run.settings.worded("Epoch"): str(epoch), "Training error": "no points"}
+    cells = {
+        run.settings.worded("Epoch"): str(epoch),
+        "Training error": error_text(scores.training_error),
+    }
     if problem.has_test_rows:
         score = problem.task.score_text(
             scores.test_error, scores.test_accuracy, problem.target_scaling
@@ -33,7 +36,7 @@ def results(run: Run) -> str:
 
 
 def description(run: Run) -> str:
-    return (
+    return run.settings.worded(
         f"A {'-'.join(map(str, run.first.sizes))} network at epoch {run.epoch:,}: {results(run)}."
     )
 
@@ -41,8 +44,8 @@ def description(run: Run) -> str:
 def html(run: Run) -> str:
     cells = [
         f'<div><span class="fnn-label">{label}</span>'
-        f'<span class="fnn-value"{" id=fnn-epoch" * (label == "Epoch")}>{value}</span></div>'
-        for label, value in readout(run, run.epoch, run.scores).items()
+        f'<span class="fnn-value"{" id=fnn-epoch" * (place == 0)}>{value}</span></div>'
+        for place, (label, value) in enumerate(readout(run, run.epoch, run.scores).items())
     ]
     return (
         f'<div class="fnn-readout">{"".join(cells)}'

@@ -28,7 +28,7 @@ def truth_table(run: Run, *, with_errors: bool = False) -> str:
     rows = _truth_rows(problem)
     inputs, targets = problem.inputs[rows], problem.targets[rows]
     outputs = run.predict(inputs)
-    verdicts = _verdicts(problem, outputs, rows)
+    verdicts = _verdicts(run, outputs, rows)
     header = [*(escape_markdown(axis.name) for axis in problem.source.axes), "Target", "Output"]
     lines = [
         [
@@ -60,7 +60,7 @@ def truth_marks(scene: Scene) -> list[Mark]:
         return []
     rows = _truth_rows(problem)
     seen = scene.activations(problem.inputs[rows], scene.run.first.output_nodes)
-    words = [_verdicts(problem, problem.target_scaling.undo(frame.T), rows) for frame in seen]
+    words = [_verdicts(scene.run, problem.target_scaling.undo(frame.T), rows) for frame in seen]
     column = len(problem.source.axes) + 2
     return [Texts("truth", words, selectors=[f".st-key-truth td:nth-child({column})"])]
 
@@ -69,10 +69,12 @@ def _truth_rows(problem: Problem) -> Integers:
     return drawn_rows(problem, np.arange(problem.drawn))[:LONGEST_TRUTH_TABLE]
 
 
-def _verdicts(problem: Problem, outputs: Floats, rows: Integers) -> list[str]:
+def _verdicts(run: Run, outputs: Floats, rows: Integers) -> list[str]:
     return [
         ", ".join(map(_off_the_fence, values)) + (" ✓" if is_right else " ✗")
-        for values, is_right in zip(outputs.tolist(), problem.are_right(outputs, rows), strict=True)
+        for values, is_right in zip(
+            outputs.tolist(), run.problem.are_right(outputs, rows, run.cutoff), strict=True
+        )
     ]
 
 
@@ -85,7 +87,7 @@ def _off_the_fence(output: float) -> str:
 def confusion(run: Run) -> str:
     problem = run.problem
     rows, labels = problem.test_rows, sorted(problem.task.classes)
-    actual, predicted = winners(problem.targets[rows]), winners(run.test_outputs)
+    actual, predicted = winners(problem.targets[rows]), run.classes_named(run.test_outputs)
     names = [escape_markdown(problem.task.classes[label]) for label in labels]
     lines = []
     for name, truth in zip(names, labels, strict=True):

@@ -2,8 +2,6 @@
 
 import math
 
-import numpy as np
-
 from fnn.core.checks import Floats
 from fnn.data.spelling import amount, fixed, percent
 from fnn.lab.runs import answers, evidence
@@ -23,7 +21,9 @@ def comparison(run: Run) -> str:
         "A linear model: no hidden layer": problem.linear_outputs,
         f"**This network**, at epoch {run.epoch:,}": run.test_outputs,
     }
-    guessed, linear, network = scores = [evidence.test_score(problem, o) for o in outputs.values()]
+    guessed, linear, network = scores = [
+        evidence.test_score(problem, each, run.cutoff) for each in outputs.values()
+    ]
     lines = [
         [name, f"**{spell(value)}**", f"{spell(low)} to {spell(high)}" if high < math.inf else ""]
         for name, (value, low, high) in zip(outputs, scores, strict=True)
@@ -85,6 +85,8 @@ def answer(run: Run, inputs: Floats) -> str:
         )
         return f"{escape_markdown(problem.task.outputs[0])}: **{amount(value)}**{second}"
     names, shares = answers.class_names(problem), answers.probabilities(outputs)[0]
-    first, *others = order = np.argsort(-shares, kind="stable")[:MOST_CLASSES].tolist()
+    named = sorted(problem.task.classes).index(run.classes_named(outputs)[0])
+    order = sorted(range(len(names)), key=lambda n: (n != named, -shares[n]))[:MOST_CLASSES]
+    first, *others = order
     words = {n: f"{escape_markdown(names[n])}, {percent(shares[n])}" for n in order}
     return " · ".join([f"**{words[first]}**", *map(words.__getitem__, others)])

@@ -34,12 +34,14 @@ class ChartView:
     fixed: Callable[[Scene], Mapping[str, Columns]] | None = None  # data that is still in play
     size: tuple[int, int] = (420, 150)  # inside the axes; the page then scales the whole chart
     fixed_follows_run: bool = True  # so the chart is drawn again at each Stop and Step
+    follows_selection: bool = True  # or else its marks show all that the selection changes
 
     def layout(self, scene: Scene, at_rest: Scene) -> object:
         """Something that changes whenever painting its marks would not be enough."""
         run = at_rest.run
         follows = run if self.fixed and self.fixed_follows_run else None
-        return self.scales(scene), run.problem, run.first, run.settings, at_rest.selection, follows
+        selection = self.follows_selection and at_rest.selection
+        return self.scales(scene), run.problem, run.first, run.settings, selection, follows
 
     @cached_property
     def _spec(self) -> Spec:
@@ -48,7 +50,9 @@ class ChartView:
         return finished(frame, *self.layers(), size=self.size)
 
     def aspect(self, scene: Scene) -> float:
-        return (self.size[0] + MARGINS[0]) / (self.size[1] + MARGINS[1])
+        has_axes = self.scales(scene)[1].title is not None
+        wider, taller = MARGINS if has_axes else (10, 25)
+        return (self.size[0] + wider) / (self.size[1] + taller)
 
     def still(self, scene: Scene, marks: Sequence[Mark] | None = None) -> Spec:
         x, y = self.scales(scene)

@@ -79,12 +79,13 @@ def _error_table(step: WorkedStep, words: Wording, row: int, with_delta: bool) -
             )
             lines.append([label, *cells])
     is_plain = step.settings.loss == "squared" and network.output_activation != "softmax"
+    is_plain &= step.settings.rare_weight == 1
     last = f"Error × {ACTIVATIONS[network.output_activation].label}′" if is_plain else "Delta"
-    return table(["For", "Expected", "Actual", "Error", last][: 4 + with_delta], lines)
+    return table(["For", "Target", "Output", "Error", last][: 4 + with_delta], lines)
 
 
 def _errors(step: WorkedStep, words: Wording, row: int) -> Phase:
-    lead = "Error = expected − actual. A positive error means that the output was too low."
+    lead = "Error = target − output. A positive error means that the output was too low."
     text = f"{lead}\n\n{_error_table(step, words, row, with_delta=False)}"
     return Phase("The error", text, {}, step.before.output_nodes, len(step.before.sizes))
 
@@ -93,6 +94,8 @@ def _output_deltas(step: WorkedStep, words: Wording, row: int) -> Phase:
     network, sums = step.before, []
     if step.settings.loss == "cross_entropy":
         lead = "With cross-entropy, an output's correction, its **delta**, is simply its error."
+    elif step.settings.loss == "perceptron":
+        lead = "In the perceptron rule, an output's **delta** is 1, −1 or 0: the sign of its error."
     elif network.output_activation == "softmax":
         lead = "Softmax outputs compete: **delta** = output × (error − the sum of error × output)."
     else:
@@ -104,6 +107,8 @@ def _output_deltas(step: WorkedStep, words: Wording, row: int) -> Phase:
             f"{words.name(node)}: {words.delta(node, step.rows[row].signals)}"
             for node in network.output_nodes
         ]
+    if (times := step.settings.rare_weight) != 1:
+        sums = [f"For a row of the rare class, the delta is then multiplied by {times:g}."]
     text = "\n\n".join([lead, *sums, _error_table(step, words, row, with_delta=True)])
     layers = len(network.sizes)
     title = "The output's correction"
@@ -190,4 +195,4 @@ def row_errors(step: WorkedStep, labels: list[str]) -> str:
     for label, (targets, signals) in zip(labels, step.rows, strict=True):
         columns = targets, signals.activation[-1, :outputs], signals.error[-1, :outputs]
         lines.append([label, *(", ".join(fixed(v, 4) for v in values) for values in columns)])
-    return table(["Row", "Expected", "Actual", "Error"], lines)
+    return table(["Row", "Target", "Output", "Error"], lines)

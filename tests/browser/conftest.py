@@ -45,6 +45,12 @@ def server(browser, course):
 
 
 @pytest.fixture(scope="package")
+def shipped(browser):
+    with Server(options=["--server.fileWatcherType=none"]) as running:
+        yield running
+
+
+@pytest.fixture(scope="package")
 def spare_contexts():
     """By their options. A used one has Streamlit's scripts in its cache, and loads far quicker."""
     return defaultdict(list)

@@ -3,14 +3,8 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.support.courses import SHIPPED, pages_of
-from tests.support.harness import Server, press, settle
+from tests.support.harness import press, settle
 from tests.support.looking import expect_epoch, play_past, select
-
-
-@pytest.fixture(scope="module")
-def shipped(browser):
-    with Server(options=["--server.fileWatcherType=none"]) as running:
-        yield running
 
 
 def serious_faults(page):

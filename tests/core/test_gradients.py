@@ -24,6 +24,9 @@ def objective(network, data, loss, l1, l2):
     outputs, targets = network.predict(data.inputs), data.targets
     if loss == "squared":
         terms = 0.5 * (outputs - targets) ** 2
+    elif loss == "perceptron":
+        totals = fnn.Network(network.weights, network.biases, network.activation, "linear")
+        terms = np.maximum((1 - 2 * targets) * totals.predict(data.inputs), 0)
     elif network.output_activation == "softmax":
         terms = -targets * np.log(outputs)
     else:

@@ -140,7 +140,7 @@ def any_settings(draw):
     for name in sorted(SETTINGS, key=lambda name: name == "removed"):  # last, or a seed clears it
         with suppress(ValueError):
             changed = chosen.changed(**{name: draw(values_of(SETTINGS[name].value_type))})
-            if name in ("rows", "training_share", "removed"):
+            if name in ("rows", "training_share", "validation_share", "removed"):
                 Run.begin(changed)  # these can leave a split empty
             chosen = changed
     return chosen

@@ -48,7 +48,10 @@ def spot_on_link(page, link):
 
 
 def select(page, label, option):
-    page.get_by_role("combobox", name=label).click()
+    field = page.get_by_role("combobox", name=label)
+    field.scroll_into_view_if_needed()
+    page.wait_for_timeout(100)  # a scroll would shut the list again
+    field.click()
     page.get_by_role("option", name=option, exact=True).click()
     settle(page)
 

@@ -22,7 +22,7 @@ from tests.support.driver import (
 )
 
 
-@pytest.mark.parametrize("dataset", [name for name in DATASETS if name != "blank"])
+@pytest.mark.parametrize("dataset", [name for name in DATASETS if "blank" not in name])
 def test_every_data_set_trains_with_every_view_on(dataset):
     views = {"show_test": "true", "decisions": "true", "log_scale": "true", "mark_best": "true"}
     app = visit("Playground", dataset=dataset, epoch=20, **views)

@@ -17,6 +17,8 @@ from tests.support.courses import guides_view
 
 NAMES = [*(module.name for module in pkgutil.iter_modules(live.__path__)), "weight_sizes"]
 
+NEEDS = {"fit": {"dataset": "wave"}, "weight_pictures": {"dataset": "digits", "scale": False}}
+
 
 @pytest.fixture
 def course(tmp_path):
@@ -30,6 +32,8 @@ def values(mark, frame):
     match mark:
         case marks.Pictures():
             return mark.pictures.shades[frame][:, [0, 0, -1, -1], [0, -1, 0, -1]]
+        case marks.Lines() | marks.Points() if not mark.x.size:
+            return []
         case marks.Lines(drawn=None) | marks.Points():
             return np.array([mark.x[frame], mark.y[frame]])
         case marks.Lines():
@@ -43,7 +47,10 @@ def values(mark, frame):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_each_frame_is_the_still_of_its_epoch(name, course):
-    view, first = view_named(name, course), Run.begin(Settings().changed(**PLAYGROUND))
+    view, first = (
+        view_named(name, course),
+        Run.begin(Settings().changed(**PLAYGROUND | NEEDS.get(name, {}))),
+    )
     selection = Selection.first(first).on_row(first.problem, 3)
     run, snapshots = first.through(np.array([2, 5, 9]))
     scene = Scene(run, snapshots, selection, playing=True, most_pictures=3)
@@ -52,6 +59,8 @@ def test_each_frame_is_the_still_of_its_epoch(name, course):
     for frame, epoch in enumerate(snapshots.epochs):
         at_rest = view.marks(Scene.at_rest(first.at(epoch), selection))
         for mark in moving:
+            if (name, mark.name) in (("surface", "path"), ("slope", "path")):
+                continue  # in play it has only the epochs of the frames
             (twin,) = (m for m in at_rest if (m.name, m.on_hover) == (mark.name, mark.on_hover))
             np.testing.assert_array_equal(values(mark, frame), values(twin, 0))
     scales = view.scales(scene) if isinstance(view, ChartView) else None

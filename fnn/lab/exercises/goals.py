@@ -1,6 +1,7 @@
 """What an exercise or a claim asks of a run."""
 
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from operator import ge, gt, le, lt
 from typing import Any, NamedTuple, Self
@@ -8,9 +9,13 @@ from typing import Any, NamedTuple, Self
 from fnn.core.checks import InputError, check_choice, check_number
 from fnn.core.network import Link
 from fnn.data.spelling import percent
+from fnn.lab.runs import screening
+from fnn.lab.runs.evidence import shifted_accuracy
 from fnn.lab.runs.run import Run
 from fnn.lab.runs.setups import Setup, staged
 from fnn.lab.settings import Settings, setting_named, spell, value_label
+
+SEEDS_TRIED = 20
 
 Measure = Callable[[Run], float]
 
@@ -20,6 +25,10 @@ MEASURES: dict[str, Measure] = {
     "accuracy": lambda run: 100 * run.scores.test_accuracy,
     "epoch": lambda run: run.epoch,
     "best_test_epoch": lambda run: run.past.best_test_epoch,
+    "sensitivity": lambda run: 100 * screening.test_counts(run).sensitivity,
+    "specificity": lambda run: 100 * screening.test_counts(run).specificity,
+    "predictive_value": lambda run: 100 * screening.test_counts(run).predictive_value,
+    "auc": screening.test_area,
 }
 
 
@@ -34,6 +43,24 @@ def _share_right(run: Run) -> float:
     return run.scores.test_accuracy
 
 
+def _share(rate: str) -> Measure:
+    return lambda run: getattr(screening.test_counts(run), rate)
+
+
+def _chosen_on(rate: str) -> Measure:
+    def measure(run: Run) -> float:
+        _, rows = screening.choosing_rows(run)
+        return float(
+            getattr(screening.counts(run, rows, run.predict(run.problem.inputs[rows])), rate)
+        )
+
+    return measure
+
+
+def _rise(run: Run) -> float:
+    return run.scores.test_error / max(float(run.past.test_error.min()), 1e-300)
+
+
 _whole = "{:,.0f}".format
 CONDITIONS = {
     "error_below": _Condition("training error below", MEASURES["training_error"], lt),
@@ -42,6 +69,23 @@ CONDITIONS = {
     "test_error_above": _Condition("test error above", MEASURES["test_error"], gt),
     "accuracy": _Condition("test accuracy at least", _share_right, ge, percent),
     "accuracy_below": _Condition("test accuracy below", _share_right, lt, percent),
+    "sensitivity": _Condition("test sensitivity at least", _share("sensitivity"), ge, percent),
+    "sensitivity_below": _Condition("test sensitivity below", _share("sensitivity"), lt, percent),
+    "specificity": _Condition("test specificity at least", _share("specificity"), ge, percent),
+    "predictive_value": _Condition(
+        "test predictive value at least", _share("predictive_value"), ge, percent
+    ),
+    "auc": _Condition("test AUC at least", screening.test_area, ge),
+    "validation_sensitivity": _Condition(
+        "validation sensitivity at least", _chosen_on("sensitivity"), ge, percent
+    ),
+    "validation_specificity": _Condition(
+        "validation specificity at least", _chosen_on("specificity"), ge, percent
+    ),
+    "shifted_accuracy_below": _Condition(
+        "accuracy when shifted below", shifted_accuracy, lt, percent
+    ),
+    "test_error_rise": _Condition("test error over its lowest at least", _rise, ge),
     "within_epochs": _Condition("epochs at most", MEASURES["epoch"], le, _whole),
     "from_epoch": _Condition("epochs at least", MEASURES["epoch"], ge, _whole),
     "most_nodes": _Condition(
@@ -66,7 +110,7 @@ class Goal:
     def of(cls, conditions: Mapping[str, float], settings: Settings, keep: Sequence[str]) -> Self:
         for name, limit in conditions.items():
             check_choice(name, "A condition", CONDITIONS)
-            check_number(limit, name, 0, 1 if "accuracy" in name else 1e300)
+            check_number(limit, name, 0, 1 if CONDITIONS[name].spelt is percent else 1e300)
         if not isinstance(keep, list | tuple):
             raise InputError(f"keep must be a list, such as ['seed'], not {keep!r:.40}.")
         names = [name for name in ("dataset", *keep) if setting_named(name)]
@@ -82,7 +126,7 @@ class Goal:
                 wording = wording.removeprefix("test ")
             value = measure(run)
             text = f"{PLAINER.get((name, limit), f'{wording} {spelt(limit)}')} (now {spelt(value)})"
-            found.append(Finding(passes(value, limit), text))
+            found.append(Finding(passes(value, limit), run.settings.worded(text)))
         return found
 
     def _departures(self, run: Run) -> list[str]:
@@ -118,8 +162,21 @@ class Trial:
     defaults: Settings
     setup: Setup
     goal: Goal
+    usually: float | None = None  # the share of seeds that it is said to hold for
 
     def shortfalls(self) -> list[str]:
-        setup = dict(self.setup)
+        found = self._unmet({})
+        if self.usually is not None:
+            with ThreadPoolExecutor() as pool:  # the core frees the interpreter's lock
+                unmet = list(pool.map(self._unmet, ({"seed": seed} for seed in range(SEEDS_TRIED))))
+            share = unmet.count([]) / SEEDS_TRIED
+            if abs(share - self.usually) > 0.1 + 1e-9:
+                found.append(
+                    f"about {self.usually:.0%} of seeds (now {share:.0%} of {SEEDS_TRIED})"
+                )
+        return found
+
+    def _unmet(self, changes: Setup) -> list[str]:
+        setup = {**self.setup, **changes}
         epochs = setup.pop("epochs", self.defaults.epochs)
         return self.goal.unmet(staged(self.defaults, setup).at(epochs))

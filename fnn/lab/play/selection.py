@@ -23,17 +23,25 @@ class Selection:
     probing: bool = False  # nodes show their activation for `position` in place of minimaps
     row: int | None = None  # the data point that `position` is on
     pair: tuple[int, ...] = (0, 1)  # the nodes that span the hidden space
+    links: tuple[int, ...] = (0, 1)  # the weights that span the error surface, among `links`
 
     @classmethod
     def first(cls, run: Run) -> Self:
         axes = run.problem.source.axes
         middles = tuple(axis.middle for axis in axes)
-        return cls(run.first.output_nodes[0], _first_axes(run.problem.source), middles)
+        links = run.first.links[: run.first.sizes[0] + 2]
+        across_up = sorted(range(len(links)), key=lambda place: links[place].source is None)[:2]
+        node = run.first.output_nodes[0]
+        first = cls(node, _first_axes(run.problem.source), middles, links=tuple(across_up))
+        is_pictures = run.problem.source.picture_side
+        return first.on_row(run.problem, int(run.problem.test_rows[0])) if is_pictures else first
 
     def carried_over(self, before: Run, after: Run) -> Self:
         """For a run that starts afresh. On the same data it keeps the axes and the slice."""
         first = self.first(after)
         same_data = after.problem.source == before.problem.source
+        if same_data and after.problem.source.picture_side:
+            return replace(first, position=self.position, row=self.row)
         return replace(first, axes=self.axes, position=self.position) if same_data else first
 
     def on_row(self, problem: Problem, row: int) -> Self:
@@ -50,7 +58,7 @@ class Selection:
 def _first_axes(source: Source) -> tuple[int, ...]:
     """Of many inputs, the two that say most. Amounts spread the points out, so they come first."""
     axes = source.axes
-    if len(axes) <= FEW_INPUTS:
+    if len(axes) <= FEW_INPUTS or source.picture_side:
         return (0, 1)[: len(axes)]
     merits = {
         node: (

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from fnn.core.checks import Floats
-from fnn.core.reading import winners
 from fnn.data import tables
 from fnn.data.columns import Column, node_values
 from fnn.data.sources import LARGEST_VALUE
@@ -44,7 +43,10 @@ def answers(run: Run, inputs: Floats) -> Cells:
     if run.problem.use == "split":
         shares = zip(class_names(run.problem), probabilities(outputs).round(10).T, strict=True)
         cells = {f"probability: {name}": each for name, each in shares}
-    return {PREDICTED_CLASS: np.array([*map(task.class_name, winners(outputs))], object), **cells}
+    return {
+        PREDICTED_CLASS: np.array([*map(task.class_name, run.classes_named(outputs))], object),
+        **cells,
+    }
 
 
 def doubts(problem: Problem, frame: pd.DataFrame) -> Iterator[tuple[np.ndarray, str]]:

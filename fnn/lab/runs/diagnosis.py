@@ -29,13 +29,14 @@ class Diagnosis(NamedTuple):
 def diagnose(run: Run, defaults: Settings | None = None) -> Diagnosis | None:
     """`defaults` are the lesson's, which a cure goes back to where they would help."""
     causes: list[Callable[[Run, Settings], Diagnosis | None]] = [_layer_off, _no_rate, _divergence]
-    if run.epoch and symptoms.is_poor(run):
+    epochs = 0 if run.settings.by_step else run.epoch  # the rest is judged over whole epochs
+    if epochs and symptoms.is_poor(run):
         causes.append(_far_worse_than_guessing)
         if run.epoch >= PATIENCE:
             causes += [_identical_nodes, _overshooting]
             if symptoms.is_flat(run):
                 causes += [_no_line, _penalty, _silent_nodes, _fading, _crawling, _plateau]
-    if run.epoch >= PATIENCE:
+    if epochs >= PATIENCE:
         causes.append(_overfitting)
     return next(filter(None, (cause(run, defaults or Settings()) for cause in causes)), None)
 

@@ -8,6 +8,7 @@ from numpy.random import RandomState
 
 from fnn.core.checks import Floats
 from fnn.data.columns import Column
+from fnn.data.pictures import shifted
 from fnn.lab.runs.problem import Problem
 from fnn.lab.runs.run import Run
 
@@ -39,18 +40,27 @@ def mean_of(values: Floats) -> Estimate:
     return Estimate(mean, mean / ratio, mean * ratio)
 
 
-def test_score(problem: Problem, outputs: Floats) -> Estimate:
+def test_score(problem: Problem, outputs: Floats, cutoff: float = 0.5) -> Estimate:
     """Of outputs for the test rows: the share that is right, or for a number the typical miss."""
     rows = problem.test_rows
     if problem.task.classes:
-        return share_of(int(problem.are_right(outputs, rows).sum()), len(rows))
+        return share_of(int(problem.are_right(outputs, rows, cutoff).sum()), len(rows))
     squares = mean_of(np.mean((outputs - problem.targets[rows]) ** 2, axis=1))
     return Estimate(*map(math.sqrt, squares))
 
 
+def shifted_accuracy(run: Run) -> float:
+    """Of the test pictures, when each is moved by the run's `shift`."""
+    problem, rows = run.problem, run.problem.test_rows
+    if not (run.settings.applies("shift") and run.settings.shift):
+        return run.scores.test_accuracy
+    moved = shifted(problem.inputs[rows], problem.source.picture_side, run.settings.shift)
+    return float(problem.are_right(run.predict(moved), rows).mean())
+
+
 def giveaways(problem: Problem) -> list[Column]:
     """Inputs that tell the target by themselves. A lone input is meant to."""
-    shares = problem.source.relevance
+    shares = {} if problem.source.picture_side else problem.source.relevance
     can_tell = len(shares) > 1 and problem.use == "split" and problem.drawn >= FEWEST_ROWS_TO_TELL
     return [column for column, share in shares.items() if can_tell and share >= GIVES_AWAY]
 

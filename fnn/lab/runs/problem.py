@@ -41,6 +41,10 @@ class Problem:
         self.inputs, self.targets = self._draw(settings, random)
         self.drawn = len(self.inputs)
         training, test = self._split(settings.training_share, random)
+        self.validation_rows = test[:0]
+        if settings.validation_share and self.use != "whole":
+            share = settings.validation_share / (1 - settings.training_share)
+            self.validation_rows, test = self._divided(test, share, least=0)
         if settings.added:
             added = self._add(settings.added)
             is_test = _held_back(settings) & (self.use != "whole")
@@ -62,6 +66,7 @@ class Problem:
         measured = self.targets[self.training_rows] if self.use == "split" else None
         self.target_scaling = self.task.scaling(measured, settings.output_activation)
         self.output_range = self.task.output_range(measured)
+        self._is_unscaled = not (settings.scale or self.target_scaling.centre.any())
         self.training, self.test = self.examples(self.training_rows), self.examples(self.test_rows)
 
     def _draw(self, settings: Settings, random: RandomState) -> tuple[Listed, Listed]:
@@ -77,19 +82,28 @@ class Problem:
     def _split(self, share: float, random: RandomState) -> tuple[Integers, Integers]:
         if self.use == "whole":
             return np.arange(self.drawn), np.arange(self.drawn)
-        order = random.permutation(self.drawn)
+        if self.source.picture_side:  # they come shuffled, so the seed need only cut the pack
+            classes = len(self.task.outputs)
+            cut = classes * random.randint(max(self.drawn // classes, 1))
+            return self._divided(np.roll(np.arange(self.drawn), cut), share, least=1)
+        return self._divided(random.permutation(self.drawn), share, least=self.use == "split")
+
+    def _divided(self, order: Integers, share: float, least: int) -> tuple[Integers, Integers]:
+        """Each class of a table keeps its share, with at least so many rows in the first part."""
         is_table = self.use == "split"
-        strata = self.task.strata(self.targets[:])[order] if is_table else np.zeros(self.drawn)
-        for_training = np.zeros(self.drawn, bool)
-        for stratum in np.unique(strata):  # each class keeps its share, and is trained on
+        strata = self.task.strata(self.targets[:])[order] if is_table else np.zeros(len(order))
+        is_first = np.zeros(len(order), bool)
+        for stratum in np.unique(strata):
             members = np.flatnonzero(strata == stratum)
-            for_training[members[: max(is_table, int(share * len(members) + 0.5))]] = True
-        return order[for_training], order[~for_training]
+            is_first[members[: max(least, int(share * len(members) + 0.5))]] = True
+        return order[is_first], order[~is_first]
 
     def _add(self, points: tuple[tuple[float, float, int], ...]) -> Integers:
         labels = np.array([label for _, _, label in points])
-        self.inputs = np.vstack([self.inputs[:], [point[:2] for point in points]])
-        self.targets = np.vstack([self.targets[:], self.task.drawn_targets(labels)])
+        places, width = np.array(points)[:, :2], len(self.source.axes)
+        targets = self.task.drawn_targets(labels) if width == 2 else places[:, 1:]
+        self.inputs = np.vstack([self.inputs[:], places[:, :width]])
+        self.targets = np.vstack([self.targets[:], targets])
         return np.arange(self.drawn, len(self.inputs))
 
     def encode(self, raw: Floats) -> Floats:
@@ -99,6 +113,15 @@ class Problem:
     def examples(self, rows: Integers) -> Dataset:
         if not len(rows):  # the core needs some row; this one is never shown or trained on
             return Dataset(self.encode(self.grid(2)), np.zeros((4, len(self.task.outputs))))
+        source, stretch = self.source, slice(rows[0], rows[0] + len(rows))
+        if (
+            isinstance(source, Table)
+            and source.picture_side
+            and self._is_unscaled
+            and (np.diff(rows) % self.drawn == 1).all()
+        ):
+            inputs, targets = source.shared_rows  # or a class of sixty would hold sixty copies
+            return Dataset.sharing(inputs[stretch], targets[stretch])
         return Dataset(
             self.encode(self.inputs[rows]), self.target_scaling.apply(self.targets[rows])
         )
@@ -111,16 +134,34 @@ class Problem:
         centre, spread = self.target_scaling if layer else self.scaling
         return activation * spread[index] + centre[index]
 
-    @property
-    def half_on(self) -> float:
-        """The output's activation that is as much on as off."""
-        return float(self.target_scaling.apply(np.array(0.5))[0])
+    @cached_property
+    def rarest_class(self) -> int:
+        """In the training rows. Of two that are nearly equal, it is the one that is on."""
+        labels, classes = list(self.task.classes) or [0], self.classes[self.training_rows]
+        counts = [
+            np.count_nonzero(classes == label) * (1.2 if label < 0 else 1) for label in labels
+        ]
+        return labels[int(np.argmin(counts))]
 
-    def are_right(self, outputs: Floats, rows: Integers) -> Flags:
+    @property
+    def rarest_name(self) -> str:
+        """A bare "yes" would not say what it is."""
+        name, source = self.task.class_name(self.rarest_class), self.source
+        return (
+            source.target_name
+            if isinstance(source, Table) and name.casefold() in ("yes", "true")
+            else name
+        )
+
+    def places(self, rows: Integers) -> Floats:
+        """Where rows lie on a plot: at their two inputs, or at their one input and its target."""
+        return np.hstack([self.inputs[rows], self.targets[rows]])[:, :2]
+
+    def are_right(self, outputs: Floats, rows: Integers, cutoff: float = 0.5) -> Flags:
         """Which of `rows` these outputs, in their own units, get right. Accuracy counts these."""
         targets = self.targets[rows]
         right = np.empty(len(rows), bool)
-        judge(np.array(outputs, order="C"), targets, right)
+        judge(np.array(outputs, order="C"), targets, cutoff, right)
         return right
 
     @cached_property
@@ -140,7 +181,7 @@ class Problem:
 
     @property
     def is_truth_table(self) -> bool:
-        return self.use in ("repeat", "whole")
+        return self.use in ("repeat", "whole") and bool(self.task.classes)
 
     def map_range(self, axis: int) -> tuple[float, float]:
         """An input's range, with room round the edge where the data reaches it."""

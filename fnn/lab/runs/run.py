@@ -21,10 +21,9 @@ from fnn.core.checks import (
     finite_array,
 )
 from fnn.core.layers import blank_signals, laid_out
-from fnn.core.losses import LOSSES
 from fnn.core.network import Link, Network
-from fnn.core.optimisers import OPTIMISERS, Rule, blank_memory
-from fnn.core.reading import score
+from fnn.core.optimisers import blank_memory
+from fnn.core.reading import score, winners
 from fnn.core.training import Learner, learner_for
 from fnn.core.watching import train_and_watch
 from fnn.lab.runs.cost import EpochCost, Stopwatch, sampled_epoch_seconds
@@ -39,6 +38,7 @@ from fnn.lab.runs.history import (
 )
 from fnn.lab.runs.initial_weights import first_network
 from fnn.lab.runs.problem import Problem
+from fnn.lab.runs.rule import rule_for
 from fnn.lab.settings import MAX_EPOCHS, Effect, Settings, having
 
 MAX_CHANGES = 1000
@@ -52,18 +52,6 @@ class Change(NamedTuple):
     epoch: int
     settings: Mapping[str, Any]
     weights: Mapping[Link, float]
-
-
-def rule_for(settings: Settings) -> Rule:
-    return Rule(
-        settings.learning_rate,
-        settings.batch_size,
-        LOSSES[settings.loss],
-        OPTIMISERS[settings.optimiser],
-        settings.momentum,
-        settings.l1,
-        settings.l2,
-    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +75,7 @@ class Run:
         first = first_network(settings, problem)
         if first_weights is not None:
             first = first.with_values(first_weights)
-        state = State(0, first.values, blank_memory(rule_for(settings), first.values))
+        state = State(0, first.values, blank_memory(rule_for(settings, problem), first.values))
         nothing = History(np.empty(0, np.int64), np.empty((0, 4)))
         return Run(settings, problem, first, tuple(changes), state, nothing, ())._from_here()
 
@@ -116,12 +104,26 @@ class Run:
     def network(self) -> Network:
         return self.first.with_values(self.state.weights).with_nodes_off(self.settings.off)
 
+    @property
+    def cutoff(self) -> float:
+        """Above this, in its own units, an output counts as on."""
+        threshold = self.settings.threshold if self.settings.applies("threshold") else 0.5
+        return threshold if threshold == 0.5 or self.problem.rarest_class >= 0 else 1 - threshold
+
+    @property
+    def half_on(self) -> float:
+        """The cutoff, as the output's activation."""
+        return float(self.problem.target_scaling.apply(np.array(self.cutoff))[0])
+
+    def classes_named(self, outputs: Floats) -> Integers:
+        return winners(outputs, self.cutoff)
+
     @cached_property
     def scores(self) -> Scores:
         shape, problem = self.network.shape, self.problem
         room = laid_out(shape, self.state.weights), blank_signals(shape)
         training, test = (
-            score(shape, *room, rows.rows, problem.half_on)
+            score(shape, *room, rows.rows, self.half_on)
             for rows in (problem.training, problem.test)
         )
         return Scores(training[0], test[0], training[1], test[1])
@@ -151,7 +153,9 @@ class Run:
     def epoch_seconds(self) -> float:
         """What an epoch takes of this machine's processor, as last measured."""
         if self.cost.seconds is None:
-            self.cost.seconds = sampled_epoch_seconds(self.learner(learning_rate=0.0), self.problem)
+            self.cost.seconds = sampled_epoch_seconds(
+                self.learner(learning_rate=0.0, one_batch=False), self.problem
+            )
         return self.cost.seconds
 
     def nearest(self, epoch: int) -> "Run":
@@ -210,7 +214,7 @@ class Run:
 
     def learner(self, **overrides: Any) -> Learner:
         """The core's working copy of this run, under its rule but for `overrides`."""
-        rule = rule_for(self.settings)._replace(**overrides)
+        rule = rule_for(self.settings, self.problem)._replace(**overrides)
         return learner_for(self.network.shape, rule, self.state.weights, self.state.memory)
 
     def _train(self, stops: Integers, copied: Flags) -> tuple[State, History, Floats]:
@@ -220,7 +224,7 @@ class Run:
         rows = problem.training.rows, problem.test.rows
         stopwatch, was_compiled = Stopwatch(), self.cost.seconds is not None
         epoch = train_and_watch(
-            learner, *rows, problem.half_on, self.epoch, stops, copied, scores, weights
+            learner, *rows, self.half_on, self.epoch, stops, copied, scores, weights
         )
         if was_compiled:
             self.cost.note(stopwatch.seconds, epoch - self.epoch)
@@ -262,8 +266,11 @@ class Run:
         """Go on under other settings, or start again if they change the network or its data."""
         settings = self.settings.changed(**values)
         differences = settings.differences(self.settings)
-        if having(Effect.RESTART, differences):
-            return Run.begin(settings)
+        if restarts := having(Effect.RESTART, differences):
+            # Another way of training is best compared from the same start, even a typed one.
+            is_same_start = restarts.keys() <= {"optimiser", "batch_size"}
+            typed = [each for each in self.changes if each.epoch == 0 and is_same_start]
+            return Run.begin(settings, typed)
         live = having(Effect.LIVE, differences)
         # Before any training, even a setting that can change mid-run belongs to the origin.
         at_origin = differences if self.epoch == 0 else having(Effect.VIEW, differences)

@@ -64,7 +64,9 @@ def predict_probabilities(rows):
 
 
 def predict_class(rows):
-    return [CLASSES[place] for place in predict_probabilities(rows).argmax(axis=1)]
+    outputs = predict(rows)
+    places = outputs.argmax(axis=1) if len(OUTPUTS) > 1 else 1 * (outputs[:, 0] > CUTOFF)
+    return [CLASSES[place] for place in places]
 '''
 
 
@@ -79,7 +81,7 @@ def script(run: Run) -> str:
         "INPUTS": [column.name for column in columns],
         "TEXT_VALUES": {c.name: list(c.values) for c in in_node_order(columns) if c.values},
         "OUTPUTS": list(problem.task.outputs),
-        **({"CLASSES": class_names(problem)} if problem.task.classes else {}),
+        **({"CLASSES": class_names(problem), "CUTOFF": run.cutoff} if problem.task.classes else {}),
         "EXAMPLE": [np.array(column.read(typical)).item() for column in columns],
         "INPUT_CENTRE": problem.scaling.centre.tolist(),
         "INPUT_SPREAD": problem.scaling.spread.tolist(),

@@ -22,6 +22,15 @@ FOR_TABLES = {
     "learning_rate": 0.003,
     "batch_size": 16,
 }
+FOR_PICTURES = {
+    "training_share": 0.8,
+    "activation": "relu",
+    "output_activation": "softmax",
+    "loss": "cross_entropy",
+    "start_weights": "xavier",
+    "learning_rate": 0.05,
+    "batch_size": 10,
+}
 
 
 def penalty_for(table: Table) -> float:
@@ -36,7 +45,9 @@ def penalty_for(table: Table) -> float:
 def lesson_defaults(setup: Setup) -> Settings:
     table = setup.get("dataset")
     usual = {}
-    if isinstance(table, Table) and table.use == "split":
+    if table == "digits" or (isinstance(table, Table) and table.picture_side):
+        usual = FOR_PICTURES
+    elif isinstance(table, Table) and table.use == "split":
         usual = FOR_TABLES | {"l2": penalty_for(table)}
     settings = settings_of(Settings(), {**usual, **setup})
     if "speed" in setup:

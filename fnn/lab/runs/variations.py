@@ -5,7 +5,7 @@ from typing import Any
 from fnn.lab.settings import SETTINGS, Effect, Settings
 from fnn.lab.settings.value_types import Number, OneOf
 
-_CHOSEN_BY_HAND = ("added", "split_added", "removed", "off", "seed", "sample", "start")
+_CHOSEN_BY_HAND = ("added", "split_added", "removed", "off", "seed", "sample", "start", "by_step")
 VARIABLE = [
     name
     for name, setting in SETTINGS.items()
@@ -22,6 +22,7 @@ _USUAL: dict[str, list[Any]] = {
     "rows": [20, 80, 500],
     "l1": [0.0, 0.001, 0.01],
     "l2": [0.0, 0.001, 0.01, 0.1],
+    "validation_share": [0.0, 0.2],
     "noise": [0.0, 0.2, 0.4],
     "training_share": [0.1, 0.5, 0.9],
     "batch_size": [1, 10, 100],

@@ -26,9 +26,13 @@ class WorkedStep(NamedTuple):
     rows: list[WorkedRow]
 
 
-def worked_row(run: Run, inputs: Floats, targets: Floats) -> WorkedRow:
+def worked_row(
+    run: Run, inputs: Floats, targets: Floats, values: Floats | None = None
+) -> WorkedRow:
     """What the training loop leaves at every node for one row, as the network is fed it."""
     learner = run.learner()
+    if values is not None:  # the weights of another epoch
+        learner.weights.together[learner.shape.places] = values
     train_epochs(learner, (np.array([inputs]), np.array([targets])), 0, 1)
     return WorkedRow(targets, learner.signals)
 
@@ -36,7 +40,8 @@ def worked_row(run: Run, inputs: Floats, targets: Floats) -> WorkedRow:
 def worked_step(run: Run, rows: Sequence[int]) -> WorkedStep:
     """The update that training would make if these rows were the next batch."""
     batch = run.problem.examples(np.array(rows))
-    updates = run.epoch * math.ceil(len(run.problem.training) / run.settings.batch_size)
+    batches = math.ceil(len(run.problem.training) / run.settings.batch_size)
+    updates = run.epoch * (1 if run.settings.by_step else batches)
     learner = run.learner(batch_size=len(batch))
     train_epochs(learner, batch.rows, updates, updates + 1)
     worked = [worked_row(run, *row) for row in zip(*batch.rows, strict=True)]

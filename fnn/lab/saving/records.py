@@ -29,6 +29,7 @@ from fnn.lab.saving.schema import (
 from fnn.lab.settings import MAX_EPOCHS, SETTINGS, Settings
 
 LONGEST_HISTORY = 25_000
+MANY_WEIGHTS = 1500  # more than any network of version 1, whose starting weights could differ
 
 
 class MissingTableError(InputError):
@@ -73,6 +74,7 @@ def table_record(table: Table) -> TableRecord:
         rows=_pack(np.column_stack([numbers, table.inputs[:], table.targets[:]])),
         columns={column.name: column.values for column in table.columns},
         target=table.target_name,
+        picture_side=table.picture_side,
         overruled={name: value for name, value in vars(table.layout).items() if value is not None},
     )
 
@@ -94,6 +96,7 @@ def table_from(record: TableRecord, fingerprint: str) -> Table:
         cells[:, 0].clip(1, 1e9).astype(np.int64),
         record.target or ("class" if record.classify else outputs[0]),
         parsed(record.overruled, Layout),
+        record.picture_side,
     )
     if table.fingerprint != fingerprint:
         raise InputError("Its rows have been altered.")
@@ -128,7 +131,7 @@ def run_record(run: Run, history_rows: int = LONGEST_HISTORY) -> RunRecord:
         written(run.changes),
         run.epoch,
         Results(*run.scores),
-        run.first.values.tolist(),
+        [] if len(run.first.values) > MANY_WEIGHTS else run.first.values.tolist(),
         run.state.weights.tolist(),
         run.state.memory.ravel().tolist(),
         _pack(np.column_stack([history.epochs, history.scores])),
@@ -139,7 +142,9 @@ def run_record(run: Run, history_rows: int = LONGEST_HISTORY) -> RunRecord:
 def run_from(record: RunRecord, tables: Mapping[str, Table]) -> Run:
     """The run just as it was saved. Nothing is trained, so this is quick however long the run."""
     settings = _settings_from(record, tables)
-    run = begin_with(settings, record.changes, np.array(record.first_weights))
+    run = begin_with(
+        settings, record.changes, np.array(record.first_weights) if record.first_weights else None
+    )
     if len(record.memory) != run.state.memory.size:
         raise InputError("“memory” does not fit the network.")
     state = State(

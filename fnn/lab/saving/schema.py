@@ -7,7 +7,8 @@ from msgspec import Meta, Struct
 
 from fnn.core.checks import InputError
 from fnn.core.training import RUNAWAY
-from fnn.data.tables import MAX_CLASSES, MAX_INPUT_NODES
+from fnn.data.sources import LARGEST_SIDE
+from fnn.data.tables import MAX_CLASSES
 from fnn.lab.runs.changes import WrittenChanges
 from fnn.lab.settings import MAX_EPOCHS
 
@@ -28,7 +29,7 @@ class TableName(Struct, frozen=True):
 
 class TableRecord(Struct, frozen=True):
     name: str
-    inputs: Annotated[tuple[str, ...], Meta(min_length=1, max_length=MAX_INPUT_NODES)]
+    inputs: Annotated[tuple[str, ...], Meta(min_length=1, max_length=LARGEST_SIDE**2)]
     outputs: Annotated[tuple[str, ...], Meta(min_length=1, max_length=MAX_CLASSES)]
     use: Literal["split", "repeat", "whole"]
     classify: bool
@@ -37,6 +38,7 @@ class TableRecord(Struct, frozen=True):
     rows: bytes  # packed: a row number, the inputs and the targets
     columns: dict[str, tuple[str, ...]] = {}  # behind the inputs, each with its values if text
     target: str = ""
+    picture_side: Annotated[int, Meta(ge=0, le=LARGEST_SIDE)] = 0
     overruled: dict[str, Any] = {}  # the reader's guesses about its file
 
 
@@ -52,7 +54,7 @@ class RunRecord(Struct, frozen=True):
     changes: WrittenChanges
     epoch: Annotated[int, Meta(ge=0, le=MAX_EPOCHS)]
     results: Results
-    first_weights: _Weights
+    first_weights: _Weights  # none for a large network whose seed gives them
     weights: _Weights
     memory: list[Annotated[float, Meta(ge=-1e300, le=1e300)]]
     history: bytes  # packed: an epoch and its four results

@@ -6,12 +6,12 @@ from .declarations import (
     MOST_ADDED,
     SETTINGS,
     Effect,
-    Settings,
     having,
     setting_named,
     spell,
     value_label,
 )
+from .settings import Settings
 
 __all__ = [
     "MAX_EPOCHS",

@@ -1,17 +1,15 @@
 """Every setting, declared once. Widgets, links, saved work and the reference derive from this."""
 
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, fields
 from enum import Enum
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 from fnn.core.activations import ACTIVATIONS, HIDDEN, OUTPUT
-from fnn.core.checks import InputError, check_choice
-from fnn.core.losses import losses_for
+from fnn.core.checks import check_choice
 from fnn.core.network import Node
 from fnn.data.features import FEATURES, PLAIN
-from fnn.data.generators import DATASETS
-from fnn.data.published import PUBLISHED_ROWS
-from fnn.data.sources import LARGEST_VALUE, Source, Table
+from fnn.data.generators import DATASETS, LARGE_DATASETS
+from fnn.data.sources import LARGEST_VALUE, Table
 from fnn.data.tables import MAX_CLASSES, MAX_ROWS
 from fnn.lab.settings.value_types import (
     LAYER_SIZE,
@@ -66,17 +64,17 @@ def _activations(names: list[str]) -> OneOf:
 
 _PENALTY = Number((0, 0.00001, 0.00003, 0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1))
 _PLACE = Number((-LARGEST_VALUE, LARGEST_VALUE))
+_DATASET_NAMES = {key: source.name for key, source in DATASETS.items()}
+_DATASET_NAMES |= {key: key.title() for key in LARGE_DATASETS}
 _LIVE, _VIEW = Effect.LIVE, Effect.VIEW
 
 
 @dataclass(frozen=True)
-class Settings:
-    """Make one with `Settings().changed(...)`, which checks every value."""
-
+class Declared:
     # fmt: off
     dataset: str | Table = _setting(  # noqa: RUF009 (it returns a field)
         "and", "Data", "Data set",
-        OneOf({key: source.name for key, source in DATASETS.items()}, takes_tables=True),
+        OneOf(_DATASET_NAMES, takes_tables=True),
         "The examples that the network learns from.")
     rows: int = _setting(
         480, "Data", "Number of rows", Whole(4, 5000, step=20),
@@ -84,6 +82,9 @@ class Settings:
     training_share: float = _setting(
         0.5, "Data", "Training share", Number((0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)),
         "The share of the rows that the network learns from. The rest only test it.")
+    validation_share: float = _setting(
+        0.0, "Data", "Validation share", Number((0, 0.1, 0.2, 0.3)),
+        "The share of the rows that is set aside for making choices, such as the threshold.")
     noise: float = _setting(
         0.0, "Data", "Noise", Number((0, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5)),
         "Nudges each point at random, as a sloppy measurement would.")
@@ -122,7 +123,8 @@ class Settings:
         "The same for the outputs. Softmax needs several classes; a number needs linear.")
     loss: str = _setting(
         "squared", "Network", "Loss",
-        _named(squared="Squared error", cross_entropy="Cross-entropy"),
+        _named(squared="Squared error", cross_entropy="Cross-entropy",
+               perceptron="Perceptron rule"),
         "What training tries to shrink. Cross-entropy needs a sigmoid or softmax output. "
         "The curves always show squared error, so that runs can be compared.")
     start_weights: str = _setting(
@@ -146,6 +148,12 @@ class Settings:
     batch_size: int = _setting(
         1, "Training", "Batch size", Whole(1, MAX_ROWS),
         "How many rows are averaged into each update of the weights.")
+    by_step: bool = _setting(
+        False, "Training", "Count steps, not epochs", Switch(),
+        "Step makes a single update, from the next batch of rows.")
+    rare_weight: float = _setting(
+        1.0, "Training", "Weight of the rare class", Number((1, 2, 3, 5, 10, 20)),
+        "Each row of the rarest class counts this many times in training.", _LIVE)
     optimiser: str = _setting(
         "sgd", "Training", "Optimiser",
         _named(sgd="Plain descent (SGD)", momentum="Momentum", adam="Adam"),
@@ -180,6 +188,14 @@ class Settings:
     decisions: bool = _setting(
         False, "View", "Show hard decisions", Switch(),
         "Colours the map by the winning class, in place of an output's activation.", _VIEW)
+    threshold: float = _setting(
+        0.5, "View", "Threshold",
+        Number((0.01, 0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)),
+        "Of two classes, the rarer is named once its probability is above this. It changes the "
+        "accuracy, but not what is learnt.", _VIEW)
+    shift: int = _setting(
+        0, "View", "Shift right by (pixels)", Whole(-4, 4),
+        "Moves the picture that the network is shown, but not those that it learns from.", _VIEW)
     log_scale: bool = _setting(
         False, "View", "Log scale for the error", Switch(),
         "Gives each tenfold fall in error the same height, so that late progress shows.", _VIEW)
@@ -193,6 +209,9 @@ class Settings:
         False, "View", "Show the hidden space", Switch(),
         "Swaps the map for the data as two nodes of the last hidden layer see it.", _VIEW)
 
+    surface: bool = _setting(
+        False, "View", "Show the error surface", Switch(),
+        "Swaps the map for the error over two of the weights, with the path of training.", _VIEW)
     speed: float | str = _setting(
         10.0, "Play", "Speed (epochs a second)",
         Number((1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 500, 1000, 5000), beyond="max"),
@@ -202,91 +221,8 @@ class Settings:
         "How many epochs the Run button adds. An epoch shows each training row once.", _VIEW)
     # fmt: on
 
-    @property
-    def source(self) -> Source:
-        return DATASETS[self.dataset] if isinstance(self.dataset, str) else self.dataset
 
-    def changed(self, /, **values: Any) -> Self:
-        """A checked copy. Settings that are not named give way to those that are."""
-        checked: dict[str, Any] = {
-            name: setting_named(name).value_type.check(value, name)
-            for name, value in values.items()
-        }
-        new = replace(self, **checked)
-        follow: dict[str, Any] = {}
-        if new.dataset != self.dataset:
-            follow = {"rows": new.source.usual_rows, "added": (), "removed": ()}
-            follow["split_added"] = False
-            if type(new.source.task) is not type(self.source.task):
-                follow["output_activation"] = "sigmoid"
-        if (new.rows, new.sample, new.seed) != (self.rows, self.sample, self.seed):
-            follow["removed"] = ()  # those row numbers would now be other points
-        if new.hidden != self.hidden:
-            follow["off"] = ()
-        if not new.applies("features"):
-            follow["features"] = PLAIN
-        new = replace(self, **(follow | checked))
-        for name in ("output_activation", "loss"):
-            allowed = new.choices(name)
-            if name in checked:
-                check_choice(checked[name], f"With these settings, {name}", allowed)
-            elif getattr(new, name) not in allowed:
-                first: dict[str, Any] = {name: allowed[0]}
-                new = replace(new, **first)
-        new._check_fit()
-        return new
-
-    def _check_fit(self) -> None:
-        if not self.features:
-            raise InputError("Every input is switched off. The network needs at least one.")
-        if len(self.source.axes) != 2 and (self.features != PLAIN or self.added):
-            raise InputError("features and added points need a data set with two inputs.")
-        if any(label >= len(self.source.task.outputs) for _, _, label in self.added):
-            raise InputError("An added point names a class that this data set does not have.")
-        if any(layer > len(self.hidden) or n >= self.hidden[layer - 1] for layer, n in self.off):
-            raise InputError("off names a hidden node that this network does not have.")
-
-    def choices(self, name: str) -> list[str]:
-        """The values of a one-of setting that go with the other settings."""
-        if name == "loss":
-            return losses_for(self.output_activation)
-        if name == "output_activation":
-            return self.source.task.output_activations
-        value_type = SETTINGS[name].value_type
-        assert isinstance(value_type, OneOf)
-        return [key for key in value_type.labels if name != "dataset" or key not in PUBLISHED_ROWS]
-
-    def applies(self, name: str) -> bool:
-        """Whether a setting makes any difference, given the others."""
-        use = self.source.use
-        return {
-            "rows": use in ("draw", "repeat") and self.dataset != "blank",
-            "noise": use == "draw" and self.dataset != "blank",
-            "split_added": bool(self.added),
-            "training_share": use != "whole",
-            "features": len(self.source.axes) == 2,
-            "activation": bool(self.hidden),
-            "off": bool(self.hidden),
-            "momentum": self.optimiser == "momentum",
-            "decisions": bool(self.source.task.classes),
-            "hidden_space": bool(self.hidden) and self.hidden[-1] >= 2,
-        }.get(name, True)
-
-    def differences(self, other: "Settings") -> dict[str, Any]:
-        """This one's values, where they are not the other's."""
-        values = {name: getattr(self, name) for name in SETTINGS}
-        return {name: value for name, value in values.items() if value != getattr(other, name)}
-
-    def differences_in_numbers(self, other: "Settings") -> dict[str, Any]:
-        """The differences that would alter a number of the run."""
-        return {
-            name: value
-            for name, value in self.differences(other).items()
-            if SETTINGS[name].effect is not Effect.VIEW and self.applies(name)
-        }
-
-
-SETTINGS: dict[str, Setting] = {item.name: item.metadata["setting"] for item in fields(Settings)}
+SETTINGS: dict[str, Setting] = {item.name: item.metadata["setting"] for item in fields(Declared)}
 
 
 def setting_named(name: str) -> Setting:

@@ -142,8 +142,9 @@ class Saved:
                 problem = records.run_from(record, self.tables).problem
             except MissingTableError:
                 return record  # it waits until the student uploads that table again
+            size = problem.inputs.size + problem.targets.size
             self.count(
-                "numbers in the rows of its runs", problem.inputs.size + problem.targets.size
+                "numbers in the rows of its runs", 0 if problem.source.picture_side else size
             )
             return record
         return None

@@ -1,5 +1,6 @@
 // Routes the server's messages. It is set up once for each document, whatever the page.
 import { Flow } from "./flow.js";
+import { Pad } from "./pad.js";
 import { savePicture } from "./pictures.js";
 import { Player } from "./player.js";
 import { presentWithKeys, presentation } from "./present.js";
@@ -14,7 +15,7 @@ export default function ({ data }) {
   const palettes = JSON.parse(new TextDecoder().decode(data));
   const store = new BrowserStore();
   const player = new Player(store, palettes);
-  const others = { presentation, tick: new Ticker(), flow: new Flow(), showreel: new Showreel(palettes) };
+  const others = { presentation, pad: new Pad(), tick: new Ticker(), flow: new Flow(), showreel: new Showreel(palettes) };
 
   function deliver({ channel, message, report }) {
     if (channel.startsWith("storage")) store.receive(message, channel === "storage" ? report : null);

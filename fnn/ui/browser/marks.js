@@ -109,9 +109,10 @@ export const PAINTERS = {
 
   bars(element, _, { value }) {
     const [, down] = placing(element);
-    const { x, width } = element.__data__;
+    const { x, y, width, height, datum } = element.__data__;
     const { y_from: low, y_to: high } = frameAround(element).__data__.datum;
-    set(element, { d: `M${x},${down(Math.min(Math.max(0, low), high))}h${width}V${down(value("y"))}h${-width}Z` });
+    const base = "base" in datum ? y + height : down(Math.min(Math.max(0, low), high));
+    set(element, { d: `M${x},${base}h${width}V${down(value("y"))}h${-width}Z` });
   },
 
   texts(element, { words, items }, { at }) {

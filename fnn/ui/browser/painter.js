@@ -1,12 +1,11 @@
 // Paints a frame into the charts that Streamlit has laid out. It knows marks, and nothing of lessons.
 import { PAINTERS } from "./marks.js";
 
-const DASHES_PER_FRAME = 64;
+const MOST_MARCHING = 64;
 const REDUCED_MOTION = matchMedia("(prefers-reduced-motion: reduce)");
 
 export class Painter {
   found = new Map();
-  turn = 0;
 
   constructor(palettes) {
     this.palettes = palettes;
@@ -57,13 +56,11 @@ export class Painter {
     });
   }
 
-  // Restyling hundreds of links costs more than all the rest, so in a large graph they take turns.
+  // Marching dashes cost more than all the rest of a frame, so a large graph goes without.
   moveDashes(time) {
-    if (REDUCED_MOTION.matches) return;
     const links = this.elements(".fnn-link");
-    for (let n = 0; n < Math.min(links.length, DASHES_PER_FRAME); n++) {
-      this.turn = (this.turn + 1) % links.length;
-      links[this.turn]?.setAttribute("stroke-dashoffset", -((time / 40) % 16));
-    }
+    const isMarching = links.length <= MOST_MARCHING && !REDUCED_MOTION.matches;
+    document.body.classList.toggle("fnn-marching", isMarching);
+    if (isMarching) links.forEach((link) => link?.setAttribute("stroke-dashoffset", -((time / 40) % 16)));
   }
 }

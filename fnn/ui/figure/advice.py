@@ -8,18 +8,21 @@ from fnn.lab.runs.diagnosis import Diagnosis, diagnose
 from fnn.lab.runs.run import Run
 from fnn.lab.work.page_work import PageWork
 from fnn.ui.widgets import button
+from fnn.views import rates
 from fnn.views.text import escape_markdown
 
 
 def notice(work: PageWork) -> None:
     if text := work.playback.notice:
-        st.container(key="notice").markdown(escape_markdown(text))
+        st.container(key="notice").markdown(escape_markdown(work.run.settings.worded(text)))
 
 
 def advice(work: PageWork, run: Run) -> None:
     """`run` is the one on screen."""
     with st.container(key="advice"):
         notice(work)
+        if rare := rates.rare_class(run):
+            st.markdown(rare)
         if found := diagnose(run, work.defaults):
             with st.container(
                 key="diagnosis",
@@ -28,7 +31,7 @@ def advice(work: PageWork, run: Run) -> None:
                 gap="xsmall",
                 wrap=False,
             ):
-                st.markdown(escape_markdown(found.text))
+                st.markdown(escape_markdown(run.settings.worded(found.text)))
                 help = "Undo takes it back."
                 if found.rewind_to is not None or not found.starts_again:
                     help = "Your training is kept."

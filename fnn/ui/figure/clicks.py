@@ -35,11 +35,18 @@ def follow(work: PageWork, click: Click) -> None:
             work.select(node=links[link].receiver)
             session().draw_attention(weight_field(link))
         case Click(stroke=[_, *_]) if click.view in drawable_views(work):
-            across = selection.axes[0]
+            across = selection.axes[0] if click.view == "map" else 0
             use_brush(work, [(place[across], place[1 - across]) for place in click.stroke])
         case Click(row=int(row)) if row < len(run.problem.inputs):
             work.select(selection.on_row(run.problem, row))
-        case Click(view="map"):
+        case Click(view="surface" | "slope", at=tuple(place)):
+            spanning = [
+                run.first.links[each] for each in selection.links[: 1 + (click.view == "surface")]
+            ]
+            start = {link: round(value, 2) for link, value in zip(spanning, place, strict=False)}
+            work.playback.stop()
+            work.replace(lambda run: run.again().edited(start))
+        case Click(view="map" | "fit"):
             work.select(selection.released())
         case Click(view="curves", at=(epoch, _)):
             work.playback.rewind(round(min(max(epoch, 0), 1e9)))
@@ -49,10 +56,15 @@ def weight_field(link: str) -> str:
     return f"[class*=st-key-weight-{link}--] input"
 
 
+def can_draw(work: PageWork) -> bool:
+    settings = work.run.settings
+    return "points" in page().controls and (len(settings.source.axes) == 2 or settings.is_curve)
+
+
 def brush(work: PageWork) -> int | str:
     """On a map with no points, drawing is all that there is to do."""
     problem, chosen = work.run.problem, memory().brush
-    if "points" not in page().controls or len(problem.source.axes) > 2:
+    if not can_draw(work):
         return INSPECT
     if chosen is not None and chosen in (INSPECT, REMOVE, *problem.task.drawable):
         return chosen
@@ -60,7 +72,7 @@ def brush(work: PageWork) -> int | str:
 
 
 def drawable_views(work: PageWork) -> list[str]:
-    return [] if brush(work) == INSPECT else ["map"]
+    return [] if brush(work) == INSPECT else ["map", "fit"]
 
 
 def use_brush(work: PageWork, places: list[tuple[float, float]]) -> None:
@@ -76,8 +88,8 @@ def use_brush(work: PageWork, places: list[tuple[float, float]]) -> None:
 
 def _rows_near(run: Run, places: list[tuple[float, float]]) -> set[int]:
     rows, problem = shown_rows(run), run.problem
-    spans = [np.ptp(problem.map_range(axis)) for axis in (0, 1)]
-    gaps = (problem.inputs[rows][:, np.newaxis] - places) / spans
+    spans = [np.ptp(problem.map_range(axis)) for axis in (0, -1)]
+    gaps = (problem.places(rows)[:, np.newaxis] - places) / spans
     return set(rows[(np.hypot(*gaps.T) < ERASER_REACH).any(axis=0)].tolist())
 
 

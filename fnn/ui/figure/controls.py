@@ -18,13 +18,19 @@ from fnn.ui.parts import part
 from fnn.ui.widgets import button, mirror, select
 from fnn.views.text import escape_markdown
 
-ON_THE_FIGURE = ("weights", "points", "hidden_space")  # their controls sit by what they change
+ON_THE_FIGURE = (
+    "weights",
+    "points",
+    "hidden_space",
+    "surface",
+)  # their controls sit by what they change
 CHOICES = (
     *(name for name in SETTINGS if name not in ("added", "removed", "split_added")),
     "weights",
     "points",
 )
 MOST_UNGROUPED = 7
+_STEP_HELP = ("Train for one epoch: every training row, once.", "Update the weights once.")
 
 
 def checked(controls: Sequence[str]) -> tuple[str, ...]:
@@ -38,8 +44,8 @@ def transport(work: PageWork, place: str) -> None:
     playback = work.playback
     actions: list[tuple[str, Callable[[], None], str]] = [
         ("Start", playback.start, "Train until you press Stop."),
-        ("Stop", playback.stop, "Pause at the epoch on screen."),
-        ("Step", playback.step, "Train for one epoch: every training row, once."),
+        ("Stop", playback.stop, "Pause at what is on screen."),
+        ("Step", playback.step, _STEP_HELP[work.run.settings.by_step]),
         ("Reset", partial(reset, work), reset_help(work)),
     ]
     with st.container(key=f"transport-{place}", horizontal=True, gap="xsmall", wrap=False):
@@ -93,7 +99,13 @@ def _group(
             (getattr(settings, name), settings.applies(name))
             for name in names or ("epochs", "speed")
         ]
-        return values, settings.dataset, settings.hidden, settings.output_activation
+        return (
+            values,
+            settings.dataset,
+            settings.hidden,
+            settings.output_activation,
+            settings.by_step,
+        )
 
     def settings() -> None:
         for name in names:
@@ -107,7 +119,7 @@ def _play_controls(work: PageWork) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", wrap=False):
         setting(work, "epochs")
         label, help = (
-            f"Run {counted(work.run.settings.epochs, 'epoch')}",
+            work.run.settings.worded(f"Run {counted(work.run.settings.epochs, 'epoch')}"),
             "Jump ahead by exactly this many.",
         )
         button(label, "run", help, lambda: work.playback.step(work.run.settings.epochs))
@@ -134,6 +146,9 @@ def with_layers(hidden: tuple[int, ...], count: int) -> tuple[int, ...]:
 def setting(work: PageWork, name: str, place: str = "") -> None:
     """`place` tells a second widget for the same setting from the sidebar's."""
     declared, settings = SETTINGS[name], work.run.settings
+    declared = declared._replace(label=settings.worded(declared.label))
+    if settings.by_step and name == "epochs":
+        declared = declared._replace(help="How many updates the Run button adds.")
     value, value_type = getattr(settings, name), declared.value_type
     common: dict[str, Any] = {"help": declared.help, "disabled": not settings.applies(name)}
 

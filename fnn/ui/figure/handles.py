@@ -1,4 +1,4 @@
-"""The controls that sit on the figure: layers and nodes, input features, and data sets."""
+"""The controls that sit on the figure: layers and nodes, features, data sets and the threshold."""
 
 from functools import partial
 
@@ -60,6 +60,11 @@ def _layer_buttons(work: PageWork, layout: GraphLayout) -> None:
 def _feature_keys(work: PageWork) -> None:
     if work.run.settings.applies("features"):
         controls.setting(work, "features", "on the graph")
+
+
+def above_roc(work: PageWork, exposed: tuple[str, ...]) -> None:
+    slider = partial(controls.setting, work, "threshold", "on the figure")
+    part("threshold-slider", slider, lambda: work.run.settings)
 
 
 def above_map(work: PageWork, exposed: tuple[str, ...]) -> None:

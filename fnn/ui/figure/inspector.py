@@ -11,12 +11,13 @@ import streamlit as st
 
 from fnn.data.columns import Column
 from fnn.lab.play.selection import FEW_INPUTS, placed
-from fnn.lab.runs.names import node_names
+from fnn.lab.runs.names import link_name, node_names
 from fnn.lab.work.page_work import PageWork
 from fnn.ui.figure import clicks, controls
+from fnn.ui.figure.brush import brush_picker
 from fnn.ui.parts import part
 from fnn.ui.session import memory
-from fnn.ui.widgets import button, mirror, select
+from fnn.ui.widgets import mirror, select
 from fnn.views import results, verdict
 from fnn.views.data_points import describe_row, shown_rows
 from fnn.views.live.hidden_space import has_borders
@@ -41,11 +42,16 @@ def _truth_table(work: PageWork, with_errors: bool) -> None:
 
 def _inspector(work: PageWork, exposed: Sequence[str], views: Collection[str]) -> None:
     run, shows_hidden_space = work.run, "hidden_space" in views
+    if "fit" in views:
+        parts = "<span>Thin lines: what each hidden node adds</span>" * (
+            max(run.settings.hidden, default=0) > 1
+        )
+        st.html(f'<div class="fnn-legend">{parts}<span>Shaded: beyond the data</span></div>')
     if "map" in views or shows_hidden_space:
         _legend(work, shows_hidden_space)
     with st.container():
-        if "points" in exposed and len(work.selection.position) == 2:
-            _brush(work)
+        if clicks.can_draw(work):
+            brush_picker(work)
     with st.container():
         _sliders(work)
     with st.container(key="pickers"):
@@ -56,10 +62,18 @@ def _inspector(work: PageWork, exposed: Sequence[str], views: Collection[str]) -
             controls.setting(work, "hidden_space")
         if shows_hidden_space:
             _pair(work)
-        _axes(work)
+        if "surface" in exposed or run.settings.surface:
+            controls.setting(work, "surface")
+        if "surface" in views and len(run.first.links) > 2:
+            names = node_names(run)
+            words = {n: link_name(link, names) for n, link in enumerate(run.first.links)}
+            _two_of(work, "links", ("Weight across", "Weight up"), words)
+        if "map" in views:
+            _axes(work)
         with st.container(horizontal=True, gap="xsmall", wrap=False):
-            _node_picker(work)
-            _point_picker(work)
+            if {"map", "graph", "hidden_space"} & set(views):
+                _node_picker(work)
+                _point_picker(work)
 
 
 def _legend(work: PageWork, shows_hidden_space: bool) -> None:
@@ -203,33 +217,3 @@ def _point_picker(work: PageWork) -> None:
         "and click to keep it; click the empty map to let go."
     )
     select("Data point", words, chosen, choose, help)
-
-
-def _brush(work: PageWork) -> None:
-    problem, selection, brush = work.run.problem, work.selection, clicks.brush(work)
-    words: dict[int | str, str] = {clicks.INSPECT: "Inspect"}
-    for label, name in problem.task.drawable.items():
-        words[label] = f"Draw {marker(label).glyph} {escape_markdown(shorten(name, 20))}"
-    words[clicks.REMOVE] = "Erase"
-
-    def use_brush() -> None:
-        with work.explaining_refusal():
-            if isinstance(brush, int):
-                clicks.use_brush(work, [(selection.position[0], selection.position[1])])
-            elif selection.row is not None:
-                clicks.remove_points(work, {selection.row})
-
-    with st.container(key="brush", horizontal=True, gap="xsmall", vertical_alignment="bottom"):
-        st.pills(
-            "Click or drag on the map to",
-            words,
-            required=True,
-            format_func=words.__getitem__,
-            help="Changing the data starts training again. Drawn points are split into training "
-            "and test rows. Without a pointer, choose a data point or place the ring first.",
-            **mirror("brush", brush, partial(setattr, memory(), "brush"), words, "default"),
-        )
-        if isinstance(brush, int) and selection.probing:
-            button("Add at the ring", None, "Adds a point there.", use_brush)
-        if brush == clicks.REMOVE and selection.row is not None:
-            button("Remove this one", None, "Removes the ringed point.", use_brush)

@@ -8,7 +8,7 @@ import streamlit as st
 from fnn.core.checks import InputError
 from fnn.lab.work.page_work import PageWork
 from fnn.ui import course
-from fnn.ui.figure import controls, handles, inspector, presenting, weights
+from fnn.ui.figure import controls, handles, inspector, pad, presenting, weights
 from fnn.ui.figure.player import Player
 from fnn.ui.parts import page_shows, part
 from fnn.ui.session import page
@@ -21,22 +21,34 @@ from fnn.views.scene import Scene
 from fnn.views.view import View, view_named
 
 USUAL_VIEWS = ("graph", "map", "curves")
-HANDLES = {"graph": handles.above_graph, "map": handles.above_map}
+HANDLES = {
+    "graph": handles.above_graph,
+    "map": handles.above_map,
+    "roc": handles.above_roc,
+    "answer": pad.above_answer,
+}
 
 
 def chosen_views(work: PageWork, names: Sequence[str]) -> dict[str, View]:
     if not isinstance(names, list | tuple) or not names:
         raise InputError(f"views must be a list, such as {list(USUAL_VIEWS)}, not {names!r:.40}.")
 
-    def swaps() -> dict[str, str]:
-        if not work.run.settings.applies("hidden_space"):
-            return {"hidden_space": "map"}
-        return {"map": "hidden_space"} if work.run.settings.hidden_space else {}
+    def swapped(name: str) -> str:
+        """For the view that suits the run better."""
+        settings = work.run.settings
+        if name == "map" and settings.surface:
+            name = "surface"
+        elif name in ("map", "hidden_space"):
+            is_asked = settings.hidden_space or name == "hidden_space"
+            name = "hidden_space" if is_asked and settings.applies("hidden_space") else "map"
+        if name == "surface" and len(work.run.first.links) == 1:
+            return "slope"
+        return "fit" if name == "map" and settings.is_curve else name
 
     def chosen() -> list[str]:
-        return [swaps().get(name, name) if isinstance(name, str) else name for name in names]
+        return [swapped(name) for name in names]
 
-    page_shows(chosen)
+    page_shows(lambda: (chosen(), work.run.problem.source.picture_side))
     return {name: view_named(name, course.folder()) for name in chosen()}
 
 
@@ -46,7 +58,7 @@ def figure(work: PageWork, views: dict[str, View]) -> None:
 
     def fields(scene: Scene) -> list[Mark]:
         typed = weights.marks(scene) if "weights" in exposed else []
-        return [*readout.marks(scene), *results.truth_marks(scene), *typed]
+        return [*readout.marks(scene), *results.truth_marks(scene), *pad.marks(scene), *typed]
 
     player = page().player = Player(work, views, fields)
     if not (is_presenting := presenting.is_presenting()):
@@ -78,6 +90,12 @@ def figure(work: PageWork, views: dict[str, View]) -> None:
                         HANDLES[name](work, exposed)
                     with st.container(key=name):
                         player.draw(name)
+                if name == "answer" and work.run.problem.source.picture_side:
+                    part(
+                        "picker",
+                        partial(pad.picker, work),
+                        lambda: (work.selection.row, work.run.problem, work.run.settings),
+                    )
                 if place == 0 and "weights" in exposed:
                     weights.editor(work)
         player.send_still()
@@ -85,7 +103,8 @@ def figure(work: PageWork, views: dict[str, View]) -> None:
         with left.container(key="at-rest-rewind"):
             part("rewind", partial(_rewinder, work), lambda: (work.run.epoch, work.run.furthest))
         with right:
-            inspector.inspector(work, exposed, views)
+            if not work.run.problem.source.picture_side:
+                inspector.inspector(work, exposed, views)
         if is_presenting:
             presenting.few_controls(work, exposed)
         st.html('<span id="fnn-announcement" class="fnn-unseen" role="status"></span>')
@@ -110,9 +129,9 @@ def _readout(work: PageWork) -> None:
 def _rewinder(work: PageWork) -> None:
     run = work.run
     st.slider(
-        "Rewind to epoch",
+        run.settings.worded("Rewind to epoch"),
         0,
         max(run.furthest, 1),
-        help="Or click the curves. Start carries on from the epoch that you choose.",
+        help="Or click the curves. Start carries on from where you choose.",
         **mirror("rewind", run.epoch, work.playback.rewind),
     )

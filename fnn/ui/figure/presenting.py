@@ -45,7 +45,7 @@ def switch() -> None:
 
 def few_controls(work: PageWork, exposed: Sequence[str]) -> None:
     """Those that work on a run in play come first."""
-    names = [n for n in exposed if n not in (*_NOT_IN_THE_BAR, "weights", "points")]
+    names = [n for n in exposed if n not in (*_NOT_IN_THE_BAR, "weights", "points", "surface")]
     names = [name for name in names if work.run.settings.applies(name)]
     names.sort(key=lambda name: SETTINGS[name].effect is not Effect.LIVE)
     names = ["speed", *names[:MOST_CONTROLS]]

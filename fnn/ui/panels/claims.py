@@ -5,6 +5,7 @@ from functools import partial
 
 import streamlit as st
 
+from fnn.core.checks import check_number
 from fnn.lab.exercises.goals import Goal, Trial
 from fnn.lab.runs.setups import Setup, checked_setup, settings_of
 from fnn.lab.settings import Settings, spell, value_label
@@ -43,14 +44,30 @@ def goal_for(setup: Setup, conditions: Mapping[str, float], keep: Sequence[str] 
     return Goal.of(conditions, settings_for(setup), keep)
 
 
-def register_trial(what: str, setup: Setup, goal: Goal) -> None:
-    page().trials.append(Trial(what, page_work().defaults, setup, goal))
+def register_trial(what: str, setup: Setup, goal: Goal, usually: float | None = None) -> None:
+    usually = usually if usually is None else check_number(usually, "usually", 0, 1)
+    page().trials.append(Trial(what, page_work().defaults, setup, goal, usually))
 
 
-def claim(text: str, *, setup: Setup | None = None, button: str = "", **conditions: float) -> None:
-    """Show `text`, and have `fnn check` train `setup` to see that the conditions hold."""
+def claim(
+    text: str,
+    *,
+    setup: Setup | None = None,
+    button: str = "",
+    usually: float | None = None,
+    **conditions: float,
+) -> None:
+    """Show `text`, and have `fnn check` train `setup` to see that the conditions hold.
+
+    With `usually`, it also tries many seeds, and the page says for what share of them it holds.
+    """
     setup = checked_setup(setup)
-    register_trial(f"The claim “{text!s:.60}”", setup, goal_for(setup, conditions))
+    register_trial(f"The claim “{text!s:.60}”", setup, goal_for(setup, conditions), usually)
+    if usually is not None:
+        share = (
+            "nearly every seed" if usually >= 0.95 else f"about {round(10 * usually)} seeds in 10"
+        )
+        text += f" :small[(True of {share}.)]"
     note = partial(_about_another_run, setup, settings_for(setup))
     with st.container(horizontal=bool(button), vertical_alignment="center"):
         if button:

@@ -27,13 +27,14 @@ from fnn.views.readout import description
 from fnn.views.text import escape_markdown
 from fnn.views.wording import Wording
 
+MOST_WORKED = 1000  # weights
 LONGEST_LINK = 6000  # web servers refuse addresses not much longer
 
 
 def closer_look(work: PageWork) -> None:
-    panels = {
+    panels: dict[str, Callable[[PageWork], None]] = {
         "Worked step": _worked_step,
-        "Test results": lambda work: test_results(work.run),
+        "Test results": partial(test_results, place="closer"),
         "Numbers": _numbers,
         "Share and download": take_away,
     }
@@ -52,6 +53,9 @@ def closer_look(work: PageWork) -> None:
 
 def _worked_step(work: PageWork) -> None:
     run, selection = work.run, work.selection
+    if len(run.first.links) > MOST_WORKED:
+        st.markdown(f"With {len(run.first.links):,} weights, the sums are too long to write out.")
+        return
     row = int(shown_rows(run)[0]) if selection.row is None else selection.row
     step, words = worked_step(run, [row]), Wording(run.network, node_names(run))
     signals, stimulus = step.rows[0].signals, "the data point below"
@@ -81,8 +85,9 @@ def _numbers(work: PageWork) -> None:
     run, node = work.run, node_names(work.run)[work.selection.node]
     st.markdown(description(run))
     st.markdown("\n\n".join(["**The graph:** every weight and bias", *results.weight_tables(run)]))
-    values = results.map_table(run, work.selection)
-    st.markdown(f"**The map:** the activation of {escape_markdown(node)}\n\n{values}")
+    if not run.problem.source.picture_side:
+        values = results.map_table(run, work.selection)
+        st.markdown(f"**The map:** the activation of {escape_markdown(node)}\n\n{values}")
     st.markdown(f"**The curves**\n\n{results.history_table(run)}")
 
 

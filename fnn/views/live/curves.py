@@ -94,7 +94,8 @@ def scales(scene: Scene) -> Scales:
     """They grow in jumps, so that they hold still while the curves are drawn."""
     run, log = scene.run, scene.run.settings.log_scale
     end = run.settings.epochs
-    end = end if run.furthest <= end else round(_round_up(run.furthest, (1, 2, 4, 6)))
+    steps = (1,) if run.settings.speed == "max" else (1, 2, 4, 6)  # each jump costs some frames
+    end = end if run.furthest <= end else round(_round_up(run.furthest, steps))
     errors = np.hstack([_errors(run, run.history), _errors(run, run.snapshot)])
     low, high = (
         0.0,
@@ -102,7 +103,9 @@ def scales(scene: Scene) -> Scales:
     )
     if log:
         low, high = 10.0 ** math.ceil(math.log10(errors.min()) - 1), _round_up(high, (1,))
-    return Scale("Epoch", 0, end, False, ",d", True), Scale("Error", low, high, log, ".3~g", True)
+    return Scale(run.settings.worded("Epoch"), 0, end, False, ",d", True), Scale(
+        "Error", low, high, log, ".3~g", True
+    )
 
 
 def marks(scene: Scene) -> list[Mark]:
@@ -156,7 +159,7 @@ def fixed(scene: Scene) -> dict[str, Columns]:
         -MOST_EVENTS:
     ]
     best = run.past.best_test_epoch
-    bests = [(best, f"Best test error: epoch {best:,}")] * bool(
+    bests = [(best, run.settings.worded(f"Best test error: epoch {best:,}"))] * bool(
         run.settings.mark_best and run.epoch
     )
     future = run.history.thinned(POINTS_IN_PLAY).until(
@@ -171,5 +174,11 @@ def fixed(scene: Scene) -> dict[str, Columns]:
 
 
 VIEW = ChartView(
-    "Training and test error against epoch", layers, scales, marks, fixed, size=(420, 104)
+    "Training and test error against epoch",
+    layers,
+    scales,
+    marks,
+    fixed,
+    size=(420, 104),
+    follows_selection=False,
 )

@@ -23,7 +23,12 @@ def _selectors(nodes: Sequence[Node]) -> list[str]:
 
 def faces(scene: Scene, inputs: Sequence[float], on_hover: Sequence[str] = ()) -> Faces:
     """Every node's activation for one row. What a scaled one stands for comes first."""
-    nodes, run = list(scene.graph.boxes), scene.run
+    run = scene.run
+    nodes = [
+        node for node in scene.graph.boxes if node[0] > 1 or not run.problem.source.picture_side
+    ]
+    if not nodes:
+        return Faces("faces", [[]], np.empty((1, 0), np.uint8), on_hover=on_hover)
     seen = scene.activations(np.array([inputs]), nodes)
 
     def spelt(node: Node, value: float) -> str:
@@ -39,12 +44,12 @@ def faces(scene: Scene, inputs: Sequence[float], on_hover: Sequence[str] = ()) -
 def still_faces(scene: Scene, inputs: Sequence[float]) -> dict[Node, Face]:
     mark = faces(scene, inputs)
     shown = map(Face, mark.words[-1], mark.shades[-1].tolist())
-    return dict(zip(scene.graph.boxes, shown, strict=True))
+    return dict(zip(list(scene.graph.boxes)[-len(mark.words[-1]) :], shown, strict=False))
 
 
 def still(scene: Scene) -> graphviz.Digraph:
     selection = scene.selection
-    shown = still_faces(scene, selection.position) if selection.probing else None
+    shown = still_faces(scene, scene.stimulus.tolist()) if selection.probing else None
     return network_graph(scene.run, scene.graph, shown)
 
 
@@ -71,8 +76,11 @@ def marks(scene: Scene) -> list[Mark]:
         ),
         *([] if scene.playing else _unused_features(scene)),
     ]
+    if side := scene.run.problem.source.picture_side:
+        picture = palette.greys(scene.stimulus.reshape(1, 1, side, side))
+        found.append(Pictures("input", picture, selectors=[".st-key-graph #group-0"]))
     if scene.selection.probing:
-        found.append(faces(scene, scene.selection.position))
+        found.append(faces(scene, scene.stimulus.tolist()))
     elif not scene.playing:
         blank = np.zeros((1, len(nodes)), np.uint8)
         found.append(Faces("faces", [[""] * blank.size], blank, selectors=_selectors(nodes)))

@@ -6,13 +6,14 @@ import altair as alt
 import numpy as np
 
 from fnn.core.activations import ACTIVATIONS
-from fnn.core.checks import Floats, InputError
+from fnn.core.checks import InputError
 from fnn.core.network import Node
 from fnn.lab.runs.names import node_names
 from fnn.lab.runs.run import Run
-from fnn.views.charts import Scale, over
+from fnn.views.charts import Scale, lines_layer
 from fnn.views.data_points import point_looks, points_layer, shown_rows
 from fnn.views.marks import Lines, Mark, Points
+from fnn.views.overlays import line_ends
 from fnn.views.palette import TRAINING, marker
 from fnn.views.scene import Scene
 from fnn.views.view import SQUARE, ChartView
@@ -21,12 +22,9 @@ GRID_POINTS, LINE_EVERY = 31, 3
 
 
 def layers() -> list[alt.Chart]:
-    line = {"x": "x:Q", "y": "y:Q", "detail": "item:N", "order": "along:Q"}
     return [
-        over("grid").mark_line(color="#9ea3aa", strokeWidth=0.8, clip=True).encode(**line),
-        over("borders")
-        .mark_line(strokeWidth=2.5, clip=True)
-        .encode(alt.Color("colour:N", scale=None), **line),
+        lines_layer("grid", color="#9ea3aa", strokeWidth=0.8),
+        lines_layer("borders", strokeWidth=2.5).encode(alt.Color("colour:N", scale=None)),
         points_layer("points"),
     ]
 
@@ -60,12 +58,9 @@ def _borders(scene: Scene) -> Lines:
     count = run.first.sizes[-1] if has_borders(run) else 0
     slopes = scene.weights[-1][:, scene.selection.pair, :count]  # [frame, x or y, output]
     # Every output activation is half on either at a total of 0, or where the total itself is.
-    half_on = run.problem.half_on
+    half_on = float(run.problem.target_scaling.apply(np.array(0.5))[0])
     total = 0.0 if ACTIVATIONS[run.settings.output_activation].function(0.0) == half_on else half_on
-    length = np.hypot(slopes[:, 0], slopes[:, 1]).clip(1e-9)[:, np.newaxis]
-    nearest = slopes / length * (total - scene.biases[-1][:, np.newaxis, :count]) / length
-    along = slopes[:, ::-1] / length * [[-1], [1]] * 2 * max(-scale.low, scale.high)
-    ends: Floats = np.stack([nearest - along, nearest + along], axis=-1)
+    ends = line_ends(slopes, total - scene.biases[-1][:, :count], 2 * max(-scale.low, scale.high))
     colours = [marker(node).colour if count > 1 else TRAINING for node in range(count)]
     return Lines("borders", ends[:, 0], ends[:, 1], looks={"colour": np.array(colours, str)})
 

@@ -5,14 +5,13 @@ import numpy as np
 from PIL import Image
 
 from fnn.core.network import Node
-from fnn.core.reading import winners
 from fnn.data.spelling import amount
 from fnn.lab.play.pacing import MAP_PIXELS
 from fnn.lab.play.selection import distance_from_slice
 from fnn.lab.runs.names import node_id, node_names
-from fnn.views import palette
+from fnn.views import overlays, palette
 from fnn.views.blending import KeyFrames, evenly
-from fnn.views.charts import Scale, over
+from fnn.views.charts import Scale, heading_layer, over
 from fnn.views.data_points import point_looks, points_layer, shown_rows
 from fnn.views.marks import Columns, Mark, Pictures, Texts
 from fnn.views.scene import Scene
@@ -39,16 +38,8 @@ def layers() -> list[alt.Chart]:
         over("ring")
         .mark_point(size=420, stroke=palette.INK, strokeWidth=3, opacity=1)
         .encode(x="x:Q", y="y:Q"),
-        over("heading")
-        .mark_text(
-            x=0,
-            y=-11,
-            align="left",
-            fontSize=14,
-            fontWeight=600,
-            limit=alt.expr(f"{key_start} - 20"),
-        )
-        .encode(text="text:N"),
+        *overlays.layers(),
+        heading_layer(limit=alt.expr(f"{key_start} - 20")),
         over("ramp")
         .mark_image(
             x=alt.expr(key_start),
@@ -105,13 +96,15 @@ def _decisions(scene: Scene, outputs: np.ndarray) -> palette.Shades:
         [Image.fromarray(each).resize(size, Image.Resampling.BICUBIC) for each in outputs]
     )
     answers = scene.run.problem.target_scaling.undo(fine.reshape(len(fine), -1).T)
-    return palette.class_shades(winners(answers), len(fine)).reshape(size)
+    return palette.class_shades(scene.run.classes_named(answers), len(fine)).reshape(size)
 
 
 def _key(scene: Scene, node: Node) -> list[str]:
     """What blue, grey and orange stand for."""
     problem, (low, high) = scene.run.problem, scene.node_ranges[node]
     values = np.array([low, (low + high) / 2, high])
+    if node in scene.run.first.output_nodes:
+        values[1] = low + scene.run.cutoff * (high - low)
     values = problem.in_own_units(node, scene.run.first.sizes, values)
     return [amount(float(f"{value:.3g}")) for value in values]
 
@@ -126,6 +119,7 @@ def marks(scene: Scene) -> list[Mark]:
     corners = {"x": [x.low], "x2": [x.high], "y": [y.low], "y2": [y.high]}
     found: list[Mark] = [Pictures("map", _picture(scene), looks=corners)]
     found += [Pictures("map", shades, on_hover=ids(nodes)) for nodes, shades in scene.minimaps]
+    found += overlays.marks(scene)
     if scene.playing:
         return found
     every_name, nodes = node_names(scene.run), list(dict.fromkeys([*scene.graph.boxes, selected]))
@@ -135,7 +129,7 @@ def marks(scene: Scene) -> list[Mark]:
         heading, key = "Winning class", [""] * 3
     return [
         *found,
-        Texts("heading", [[heading]]),
+        *[Texts("heading", [[heading]])] * all(mark.name != "heading" for mark in found),
         Texts("heading", [list(names.values())], on_hover=ids(list(names))),
         Texts("key", [key]),
         Texts(

@@ -1,0 +1,4 @@
+from fnn.ui import lesson
+
+lesson.start("Glossary")
+lesson.glossary()
