@@ -66,6 +66,8 @@ lesson.question(
         "input for (1, 0).",
     },
     because="The bias outweighs either weight, but not both together.",
+    attempts=2,
+    later=0.5,
 )
 lesson.challenge(
     run,

@@ -69,6 +69,8 @@ lesson.question(
         "0.25.",
         "The learning rate is wrong": "Try others: the map only ever shows one straight edge.",
     },
+    attempts=2,
+    later=0.5,
 )
 lesson.challenge(
     run,

@@ -64,6 +64,8 @@ lesson.question(
         "It has too few training rows": "Try 400 rows, and look at the hidden node's map.",
     },
     because="Points on the same stripe of its map look the same to every output.",
+    attempts=2,
+    later=0.5,
 )
 lesson.challenge(
     run,

@@ -60,6 +60,8 @@ lesson.question(
         "look again.",
         "No training point has Z near 0.9": "The sharp points are the ones near the slice.",
     },
+    attempts=2,
+    later=0.5,
 )
 lesson.number(
     run,
@@ -71,4 +73,15 @@ lesson.number(
     hint="Under **Data point**, choose **Any inputs, by slider**.",
     setup={},
     from_epoch=200,
+)
+lesson.number(
+    run,
+    "Set up a start of your own, and train it for exactly 200 epochs. Which hidden node cares most "
+    "about Z? Give the weight from Z into it, to two decimals.",
+    id="own-z",
+    measure=lambda run: max(run.network.weights[0][2], key=abs),
+    tolerance=0.02,
+    hint="Hover over the three links out of Z. Take the strongest, with its sign.",
+    personal=True,
+    points=2,
 )

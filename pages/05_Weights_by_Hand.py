@@ -83,6 +83,18 @@ lesson.challenge(
     accuracy=1,
     within_epochs=0,
 )
+lesson.number(
+    run,
+    "Set up a node with two weights of your own. Which bias would make its output exactly 0.5 "
+    "for (1, 1)? Give two decimals.",
+    id="own-bias",
+    measure=lambda run: -run.network.weights[0].sum(),
+    tolerance=0.02,
+    hint="The output is 0.5 where the total input is 0.",
+    setup={"start_weights": "lesson", "epochs": 0},
+    personal=True,
+    points=2,
+)
 lesson.written(
     "Switch each hidden node of your XOR off in turn. Which rows go wrong, and why?", id="nodes-off"
 )

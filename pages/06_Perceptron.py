@@ -20,7 +20,7 @@ run = lesson.simulation(
     start_weights="unit",
     learning_rate=0.3,
     by_step=True,
-    seed=4,
+    seed=7,
     epochs=60,
     speed=3,
     controls=["learning_rate", "points"],
@@ -38,7 +38,7 @@ if it is below. Frank Rosenblatt's rule for it (1958) has three cases:
 | 1, but should be 0 | shrinks by rate × its input |
 
 The bias counts as a weight whose input is always 1. Here the error is simply the share of the
-points that are wrong.
+rows that are wrong. (XOR's four points are repeated to make 48 rows, and then split at random.)
 
 Classes that one straight line can divide are **linearly separable**. For those, the rule is sure
 to stop for good, once no training point is wrong. It stops at the first such line that it finds,
@@ -83,6 +83,8 @@ lesson.question(
         "It stays, as the rule ignores it": "Only an input of 0 leaves its weight alone.",
     },
     because="A lower weight on a negative input raises the total.",
+    attempts=2,
+    later=0.5,
 )
 lesson.challenge(
     run,

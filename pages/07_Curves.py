@@ -5,7 +5,7 @@ from fnn.ui import lesson
 lesson.start("Curves")
 st.markdown("""
 One input, **x**, and one number to predict, **y**. Press **Start**, and watch the thick curve find
-the points. It is the sum of the thin lines, one from each hidden node.
+the points. It adds up the shapes of the thin lines, one from each hidden node.
 """)
 with st.container(horizontal=True, gap="xsmall"):
     lesson.preset("Sigmoids: steps")
@@ -37,7 +37,8 @@ $$
 
 Each hidden activation $a$ is one simple shape, which its box in the graph shows. The node's own
 weight and bias stretch that shape and slide it left or right. The weight $w$ out of it makes it
-taller, or turns it upside down. The thin lines show these parts, each drawn about the middle.
+taller, or turns it upside down. The thin lines show these parts. Each is slid up or down to
+pass through the centre, so that all are in view; the bias $b$ sets the height of their sum.
 
 A sigmoid adds one smooth **step**. A **ReLU** gives 0 for a negative total, and the total itself
 for a positive one, so it adds one **bend**. With enough of either, a network can follow any curve
@@ -59,7 +60,7 @@ lesson.claim(
 )
 st.markdown("""
 Now look at the shaded ends. The wave would go on waving, but the network has seen no points there.
-Its steps level off, and its bends run straight on. **Beyond its data, it is only guessing.**
+It just carries on with whatever slope it has there. **Beyond its data, it is only guessing.**
 """)
 lesson.words("regression", "ReLU", "sigmoid", "parameter")
 
@@ -70,16 +71,17 @@ lesson.prediction(
     id="two-relus",
     options=["A smooth wave", "At most three straight pieces", "A staircase"],
     outcome="Each ReLU adds one bend at most, and the wave needs more.",
-    setup={"activation": "relu", "hidden": [2]},
+    setup={"activation": "relu", "hidden": [2], "seed": 4},
     error_above=0.1,
 )
 lesson.number(
     run,
-    "Train for 300 epochs or more. At x = 3 the wave is at −0.98. What does your network give?",
+    "Train for 300 epochs or more. At x = 3 the wave is at −0.98. What does your network give? "
+    "(Under **Data point**, choose **Any inputs, by slider**.)",
     id="at-the-edge",
     measure=lambda run: run.predict([[3]])[0, 0],
     tolerance=0.1,
-    hint="Under **Data point**, choose **Any inputs, by slider**, and read the output node.",
+    hint="Set the slider to 3, and read the output node.",
     setup={},
     from_epoch=300,
 )
@@ -102,4 +104,6 @@ lesson.question(
         "It is as good as the test error says": "The test rows lay among the training rows too.",
         "It is good if there are enough hidden nodes": "Try eight, and look at the shaded ends.",
     },
+    attempts=2,
+    later=0.5,
 )

@@ -64,7 +64,7 @@ lesson.claim(
     error_below=0.06,
 )
 lesson.claim(
-    "Past 0.587 each step lands higher than it began, and it **diverges**. That limit is 2 over "
+    "Past 0.587 each zigzag is wider than the last, and it **diverges**. That limit is 2 over "
     "how sharply the valley curves, so other data has another.",
     setup=TWO | {"learning_rate": 0.588, "epochs": 2000},
     error_above=1000,
@@ -92,6 +92,18 @@ lesson.prediction(
     setup=TWO | {"learning_rate": 0.6},
     error_above=100,
 )
+lesson.number(
+    run,
+    "Set up a start of your own. From its weight, its slope and the rate of 0.1, work out the "
+    "weight after one step, to two decimals.",
+    id="own-step",
+    measure=lambda run: run.at(1).network.weights[0][0, 0],
+    tolerance=0.01,
+    hint="Use the formula above. **Step** will show whether you are near.",
+    setup={"epochs": 0},
+    personal=True,
+    points=2,
+)
 lesson.question(
     "The slope at a weight is negative. Which way does gradient descent move that weight?",
     id="which-way",
@@ -100,6 +112,8 @@ lesson.question(
         "Down": "A negative slope means that the error falls as the weight grows.",
         "It depends on the rate": "The rate sets only how far.",
     },
+    attempts=2,
+    later=0.5,
 )
 lesson.challenge(
     run,

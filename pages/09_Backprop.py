@@ -114,6 +114,8 @@ lesson.question(
         "the last phase: they do.",
     },
     because="A push is activation × delta.",
+    attempts=2,
+    later=0.5,
 )
 lesson.prediction(
     run,

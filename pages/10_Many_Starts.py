@@ -47,6 +47,8 @@ lesson.question(
         "They are equally good, since the gap is only one start": "They may differ a lot. Ten "
         "starts cannot show it either way.",
     },
+    attempts=2,
+    later=0.5,
 )
 lesson.challenge(
     run,

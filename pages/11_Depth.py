@@ -86,6 +86,8 @@ lesson.question(
         "Its weights have all been set to zero": "They can be anything. Look at the dashed line.",
         "The learning rate is too low to move it": "Any rate times this gradient is the same.",
     },
+    attempts=2,
+    later=0.5,
 )
 lesson.challenge(
     run,
@@ -95,7 +97,7 @@ lesson.challenge(
     keep=["activation", "rows"],
     accuracy=0.95,
     within_epochs=100,
-    hints=["How many slopes does the correction have to pass?"],
+    hints=["How many slopes does the correction have to pass?", "Then raise the learning rate."],
     solution={"hidden": [6], "learning_rate": 0.5},
 )
 lesson.written("A friend says that more layers are always better. What do you reply?", id="more")

@@ -96,6 +96,18 @@ lesson.number(
     setup={},
     from_epoch=500,
 )
+lesson.number(
+    run,
+    "Set up 30 points of your own, and train for exactly 500 epochs. How far is the test error "
+    "above the training error? Give three decimals.",
+    id="own-gap",
+    measure=lambda run: run.scores.test_error - run.scores.training_error,
+    tolerance=0.001,
+    hint="Both errors are above the figure.",
+    setup={"epochs": 500},
+    personal=True,
+    points=2,
+)
 lesson.question(
     "A model is right about every patient that it was trained on. What does that tell you?",
     id="training-score",
@@ -105,6 +117,8 @@ lesson.question(
         "It must be overfitting, since no real rule is that perfect": "Not always: AND was learnt "
         "perfectly. Only a test can tell.",
     },
+    attempts=2,
+    later=0.5,
 )
 lesson.challenge(
     run,

@@ -4,8 +4,8 @@ from fnn.ui import lesson
 
 lesson.start("Screening")
 st.markdown("""
-Only 8% of these fetal heart traces are pathologic, so "always no" is 92% right and catches nobody.
-Press **Start**, and see how many it misses. Then move the **Threshold**.
+Only 8% of these fetal heart traces are pathologic (a sign of trouble), so "always no" is 92% right
+and catches nobody. Press **Start**, and see how many it misses. Then move the **Threshold**.
 """)
 TWO = ["mean_heart_rate", "abnormal_short_term_pct"]
 ALL_FIVE = {"dataset": lesson.table("heart_traces.csv", target="pathologic")}
@@ -25,6 +25,9 @@ run = lesson.simulation(
 
 st.header("What is happening", anchor=False)
 st.markdown("""
+The inputs are the baby's mean heart rate, and the share of the time in which it varies too little
+or too much from beat to beat.
+
 The output is a **probability** that the trace is pathologic, and the pale band on the map is where
 it equals the **threshold**. Lower that, and more real cases are caught: **sensitivity** rises.
 More healthy ones raise a false alarm too: **specificity** falls. The **ROC curve** shows that
@@ -66,7 +69,8 @@ lesson.claim(
 
 st.header("The final report", anchor=False)
 st.markdown("""
-The figure shows the **validation rows**, which are there for making choices. Once you have chosen,
+The ROC curve and its table show the **validation rows**, which are there for making choices: go by
+those, and not by the test figures above them. Once you have chosen,
 report the **test rows**, below. Had you chosen on those, they would flatter your choice.
 """)
 lesson.test_results()
@@ -110,5 +114,7 @@ lesson.question(
         "About half": "That would be so if one in ten were ill. See the report's last table.",
     },
     because="One real case comes with about a hundred false alarms.",
+    attempts=2,
+    later=0.5,
 )
 lesson.written("Which threshold would you use here, and who bears its cost?", id="your-threshold")

@@ -84,9 +84,11 @@ lesson.question(
     id="shift",
     right="Each weight belongs to one place",
     wrong={
-        "Part of the digit falls off the edge": "Look at **It sees**: it is all still there.",
+        "Part of the digit falls off the edge": "Look beside the pad: it is all still there.",
         "The network has too few hidden nodes": "Try 32. It has never seen a digit there.",
     },
+    attempts=2,
+    later=0.5,
 )
 lesson.written(
     "Open three mistakes. Would you have made them? What may have misled the network?",

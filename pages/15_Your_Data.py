@@ -74,6 +74,8 @@ lesson.question(
         "Because the test rows are fed to the network without being scaled": "They are, with the "
         "training rows' figures.",
     },
+    attempts=2,
+    later=0.5,
 )
 lesson.challenge(
     run,

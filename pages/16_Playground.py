@@ -67,6 +67,18 @@ lesson.prediction(
     setup={"activation": "linear"},
     accuracy_below=0.75,
 )
+lesson.number(
+    run,
+    "Set up a start of your own, and train it for exactly 100 epochs. Then switch off node 1 of "
+    "the first hidden layer. What is the test error now, to three decimals?",
+    id="own-node-off",
+    measure=lambda run: run.changed(off=[(1, 0)]).scores.test_error,
+    tolerance=0.001,
+    hint="Nodes are switched off in the sidebar, under **Network**.",
+    setup={"epochs": 100},
+    personal=True,
+    points=2,
+)
 lesson.question(
     "Start from weights that are all zero. Why does nothing happen?",
     id="zero-weights",
@@ -78,6 +90,8 @@ lesson.question(
         "The error is zero already, so there is nothing left for any of the weights to "
         "correct": "The readout says about 0.25.",
     },
+    attempts=2,
+    later=0.5,
 )
 lesson.challenge(
     run,

@@ -19,6 +19,7 @@ from fnn.lab.settings import SETTINGS, Settings
 from fnn.lab.settings.value_types import to_text
 from fnn.ui import lesson
 from tests.support.cases import hand_in
+from tests.support.classes import Student, canvas_files
 from tests.support.courses import RELEASED, ROOT, SHIPPED, guides_view, small_course
 from tests.support.driver import page_work, visit
 
@@ -81,6 +82,7 @@ def course(tmp_path, monkeypatch):
     (tmp_path / "pages/fruit.csv").write_text(blocks(GUIDE, "csv")[0])
     (tmp_path / "hand-ins").mkdir()
     (tmp_path / "hand-ins/Ada-work.json").write_bytes(hand_in())
+    canvas_files([Student(0, files=[hand_in()])], tmp_path)
     monkeypatch.chdir(tmp_path)
     return tmp_path
 

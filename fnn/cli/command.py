@@ -8,10 +8,11 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from fnn.cli import checking, courses, gradebook
+from fnn.cli import checking, courses
+from fnn.cli.marking.grade_class import grade_class
+from fnn.cli.marking.outputs import USUAL_NAME
 from fnn.core.checks import InputError
-from fnn.ui.course import START_PAGE, page_files, page_name
-from fnn.ui.outlines import outline
+from fnn.ui.course import START_PAGE, page_files
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -28,8 +29,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
             return _new(found, " ".join(asked.name))
         if asked.command == "check":
             return _check(course)
-        output = asked.output or asked.folder / gradebook.USUAL_NAME
-        return _grade(course, asked.folder, output, asked.replace)
+        grade_class(
+            course,
+            asked.source,
+            output=asked.output,
+            roster_file=asked.roster,
+            lessons=asked.lessons,
+            title=asked.title,
+            replace=asked.replace,
+        )
+        return 0
     except InputError as error:
         print(f"fnn: {error}", file=sys.stderr)
     except OSError as error:
@@ -48,10 +57,24 @@ def _parser() -> argparse.ArgumentParser:
     new = commands.add_parser("new", help="write a lesson page to start from")
     new.add_argument("name", nargs="+", help="the lesson's title, which is also its address")
     commands.add_parser("check", help="run every page, and try its claims and solutions")
-    grade = commands.add_parser("grade", help="turn a folder of hand-ins into one gradebook")
-    grade.add_argument("folder", type=Path, help="the students' files; subfolders are read too")
-    grade.add_argument("--output", type=Path, help=f"default: {gradebook.USUAL_NAME} in the folder")
-    grade.add_argument("--replace", action="store_true", help="overwrite an existing gradebook")
+    grade = commands.add_parser("grade", help="turn hand-ins into marks that a course site imports")
+    option = grade.add_argument
+    option("source", type=Path, metavar="FOLDER_OR_ZIP", help="such as the course site's download")
+    option("--lessons", default="", metavar="A,B", help="their addresses; default: all")
+    option(
+        "--roster",
+        type=Path,
+        metavar="FILE",
+        help="Canvas's gradebook export or Moodle's grading worksheet; a copy is filled in",
+    )
+    option("--title", default="", help="of the report, and of the column in Canvas")
+    option(
+        "--output",
+        type=Path,
+        metavar="FILE",
+        help=f"the other files go beside it; default: {USUAL_NAME} in the folder, or in ZIP-marks",
+    )
+    option("--replace", action="store_true", help="grade again; marks that you gave are kept")
     return parser
 
 
@@ -88,35 +111,6 @@ def _check(course: Path) -> int:
             print(f"    {fault}")
     print(f"Found {_count(faults, 'fault')}.")
     return 1 if faults else 0
-
-
-def _grade(course: Path, folder: Path, output: Path, replace: bool) -> int:
-    files = gradebook.hand_ins(folder, output)
-    if output.exists() and not replace:
-        raise InputError(
-            f"{output} exists already. Add --replace to overwrite it, or --output FILE to keep it."
-        )
-    if not output.parent.is_dir():
-        raise InputError(f"There is no folder {output.parent} to put the gradebook in.")
-    print(f"Grading against the course in {course}", flush=True)
-    exercises = {}
-    for file in page_files(course / START_PAGE):
-        exercises[page_name(file)], is_whole = outline(file)
-        if not is_whole:
-            faults = checking.faults(course / START_PAGE, file) or [
-                "It cannot be run without a browser."
-            ]
-            raise InputError(f"{file.name} must be mended before grading. {faults[0]}")
-
-    reports = []
-    for name, report in gradebook.graded(folder, files, exercises):
-        reports.append((name, report))
-        remark = f": {_count(len(report.problems), 'problem')}" if report.problems else ""
-        print(f"[{len(reports)}/{len(files)}] {name}{remark}", flush=True)
-    output.write_bytes(gradebook.table(reports, exercises))
-    troubled = sum(bool(report.problems) for _, report in reports)
-    print(f"Wrote {output}: {_count(len(reports), 'file')}, {troubled} with problems.")
-    return 0
 
 
 def _count(number: int, noun: str) -> str:

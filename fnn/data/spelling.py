@@ -13,6 +13,8 @@ def percent(share: float) -> str:
 def error_text(error: float) -> str:
     if 0.001 <= error < 100 or error == 0:
         return f"{error:.4f}"
+    if 100 <= error < 1e7:
+        return f"{error:,.0f}" if error >= 10_000 else f"{error:,.1f}"
     return f"{error:.6f}" if 1e-5 <= error < 0.001 else f"{error:.1e}"
 
 

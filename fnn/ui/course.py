@@ -12,7 +12,7 @@ import streamlit as st
 
 from fnn.core.checks import InputError
 from fnn.lab.saving.schema import Answer
-from fnn.lab.work.work import Mark
+from fnn.lab.work.marks import Mark
 from fnn.ui import streamlit_internals
 from fnn.ui.outlines import outline
 from fnn.ui.parts import part

@@ -19,7 +19,7 @@ from fnn.lab.runs.setups import checked_setup, lesson_defaults
 from fnn.ui import course, opening, scripts, server
 from fnn.ui.figure import controls as _controls
 from fnn.ui.figure import layout
-from fnn.ui.panels import backprop, claims, exercises, scores
+from fnn.ui.panels import backprop, claims, exercises, numbers, scores
 from fnn.ui.panels import closer_look as _closer_look
 from fnn.ui.panels import compare as _compare
 from fnn.ui.panels import glossary as _glossary
@@ -262,6 +262,6 @@ preset = _public(claims.preset)
 claim = _public(claims.claim)
 prediction = _public(exercises.prediction)
 question = _public(exercises.question)
-number = _public(exercises.number)
+number = _public(numbers.number)
 challenge = _public(exercises.challenge)
 written = _public(exercises.written)

@@ -13,8 +13,8 @@ from fnn.core.checks import InputError
 from fnn.core.network import Link
 from fnn.data.sources import Source
 from fnn.data.tables import Reading
-from fnn.lab.exercises.goals import Trial
 from fnn.lab.exercises.kinds import Exercise
+from fnn.lab.exercises.trials import PersonalTrial, Trial
 from fnn.lab.play.playback import timestamp
 from fnn.lab.runs.setups import Setup
 from fnn.lab.work.browser_copy import BrowserCopy
@@ -50,7 +50,7 @@ class Page:
     player: "Player | None" = None
     how_to_train: Callable[[int], str] = "Press Start: it stops at epoch {:,}.".format
     exercises: list[Exercise] = field(default_factory=list)
-    trials: list[Trial] = field(default_factory=list)
+    trials: list[Trial | PersonalTrial] = field(default_factory=list)
     presets: list[Setup] = field(default_factory=list)
     preset_buttons: list[tuple[str, Setup]] = field(default_factory=list)
     mistake: str = ""
@@ -98,6 +98,7 @@ class PageMemory:
     new_rows: NewRows | None = None
     refused_weight: tuple[Link, str] | None = None
     refused_experiment: str = ""
+    drafts: dict[str, str] = field(default_factory=dict)  # by exercise: entered but not checked
     last_answered: str = ""  # the id of an exercise
     cut_short: str = ""  # likewise, for an answer that was too long
     offered: Saved | str | None = None  # a file waiting to be opened, or why it cannot be

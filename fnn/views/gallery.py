@@ -119,7 +119,12 @@ def final_maps(starts: list[Start], bar: float) -> Spec:
 
 @cache
 def _estimates_spec(setting: str, measure: str, format: str) -> Spec:
-    x = alt.X("value:N", sort=None, title=setting, axis=alt.Axis(labelAngle=0, labelLimit=90))
+    x = alt.X(
+        "value:N",
+        sort=None,
+        title=setting,
+        axis=alt.Axis(labelAngle=0, labelLimit=90, labelFlush=False),
+    )
     y = alt.Y("mean:Q", title=measure, axis=alt.Axis(format=format, tickCount=4))
     tips = [alt.Tooltip(f"{name}:Q", format=format) for name in ("mean", "low", "high")]
     return finished(

@@ -1,7 +1,5 @@
 """The `fnn` command, as an instructor uses it. Starting the app is in test_packaging.py."""
 
-import csv
-import json
 import subprocess
 import sys
 from pathlib import Path
@@ -10,8 +8,6 @@ import pytest
 
 from fnn.cli import courses
 from fnn.cli.command import main
-from fnn.lab.saving.schema import VERSION
-from tests.support.cases import hand_in
 from tests.support.courses import RELEASED, ROOT, SHIPPED, pages_of, small_course
 
 OPENING = 'from fnn.ui import lesson\nlesson.start("Trial")\nrun = lesson.setup(epochs=5)\n'
@@ -124,107 +120,3 @@ def test_check_tells_a_bug_in_the_library_from_a_mistake_in_the_page(course, cap
     assert main(["check"]) == 1
     said = capsys.readouterr().out
     assert "(IndexError). This arose in fnn/views/dot.py" in said
-
-
-def hand_in_files(files):
-    for name, content in files.items():
-        Path("in", name).parent.mkdir(parents=True, exist_ok=True)
-        Path("in", name).write_bytes(content)
-
-
-def graded(files):
-    hand_in_files(files)
-    assert main(["grade", "in"]) == 0
-    with Path("in/gradebook.csv").open(encoding="utf-8-sig", newline="") as book:
-        return {row["file"]: row for row in csv.DictReader(book)}
-
-
-def cell(row, heading):
-    (value,) = (value for name, value in row.items() if name.startswith(heading))
-    return value
-
-
-def test_a_row_has_totals_marks_and_responses(course, capsys):
-    row = graded({"ada.json": hand_in()})["ada.json"]
-    assert (row["name"], row["replays"], row["problems"]) == ("Ada Lovelace", "yes", "")
-    assert cell(row, "total") == cell(row, "AND (of") == "2"
-    assert [row[f"AND {number} mark"] for number in (1, 2, 3, 4)] == ["0", "0", "1", "1"]
-    assert cell(row, "AND 3 question").startswith("So that one input alone")
-    assert "[1/1] ada.json\n" in capsys.readouterr().out
-
-
-def test_grade_finds_files_as_course_sites_and_editors_leave_them(course):
-    text = hand_in().decode()
-    wanted = {
-        "Ada Lovelace_123_assignsubmission_file/work.JSON": hand_in(),
-        "bom.json": text.encode("utf-8-sig"),
-        "notepad.json.txt": text.encode("utf-16"),
-    }
-    clutter = dict.fromkeys(["__MACOSX/._bom.json", ".DS_Store", "Gradebook old.xlsx"], b"?")
-    rows = graded(wanted | clutter)
-    assert {file: cell(row, "total") for file, row in rows.items()} == dict.fromkeys(wanted, "2")
-
-
-def test_a_bad_file_is_a_row_with_its_reason_and_no_marks(course):
-    newer = json.dumps(json.loads(hand_in()) | {"version": VERSION + 1}).encode()
-    rows = graded({"cut.json": hand_in()[:500], "essay.pdf": b"%PDF", "newer.json": newer})
-    assert (
-        "not JSON" in rows["cut.json"]["problems"] and "not JSON" in rows["essay.pdf"]["problems"]
-    )
-    assert "newer release" in rows["newer.json"]["problems"]
-    assert {(cell(row, "total"), row["replays"]) for row in rows.values()} == {("", "")}
-
-
-def test_a_changed_result_loses_its_mark(course):
-    saved = json.loads(hand_in())
-    (run,) = (answer["run"] for answer in saved["answers"]["AND"].values() if answer["run"])
-    run["results"]["training_error"] /= 2
-    row = graded({"ada.json": json.dumps(saved).encode()})["ada.json"]
-    assert (row["replays"], row["AND 4 mark"], cell(row, "total")) == ("no", "0", "1")
-    assert "stated results" in row["problems"]
-
-
-def test_a_run_without_its_table_does_not_replay(course):
-    saved = json.loads(hand_in())
-    saved["runs"]["AND"]["run"]["settings"]["dataset"] = {"table": "0" * 16, "name": "mine.csv"}
-    row = graded({"ada.json": json.dumps(saved).encode()})["ada.json"]
-    assert (row["replays"], cell(row, "total")) == ("no", "2")
-    assert "mine.csv" in row["problems"]
-
-
-def test_a_students_text_stays_text(course):
-    saved = json.loads(hand_in()) | {"name": '=1+1,"Zoë"\n'}
-    assert graded({"z.json": json.dumps(saved).encode()})["z.json"]["name"] == "'" + saved["name"]
-
-
-def test_an_existing_gradebook_is_replaced_only_on_request(course, capsys):
-    hand_in_files({"ada.json": hand_in(), "gradebook.csv": b"my comments"})
-    assert main(["grade", "in"]) == 1
-    assert "--replace" in capsys.readouterr().err
-    assert main(["grade", "in", "--output", "other.csv"]) == 0
-    assert Path("in/gradebook.csv").read_bytes() == b"my comments"
-    assert main(["grade", "in", "--replace"]) == 0
-    assert Path("in/gradebook.csv").read_bytes() == Path("other.csv").read_bytes()
-
-
-@pytest.mark.parametrize(
-    ("arguments", "reason"),
-    [
-        (["gone"], "is not a folder"),
-        (["pages"], "no .json file"),
-        (["in", "--output", "gone/marks.csv"], "no folder gone"),
-        (["in", "--output", "pages", "--replace"], "fnn: pages: "),
-    ],
-)
-def test_grade_says_why_it_cannot(arguments, reason, course, capsys):
-    hand_in_files({"ada.json": hand_in()})
-    assert main(["grade", *arguments]) == 1
-    assert reason in capsys.readouterr().err
-
-
-def test_a_broken_page_stops_grading_rather_than_lose_its_marks(course, capsys):
-    hand_in_files({"ada.json": hand_in()})
-    (course / "pages/02_Trial.py").write_text(OPENING + "1 / 0")
-    assert main(["grade", "in"]) == 1
-    assert "02_Trial.py must be mended" in capsys.readouterr().err
-    assert not Path("in/gradebook.csv").exists()

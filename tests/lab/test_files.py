@@ -13,7 +13,8 @@ from hypothesis import strategies as st
 
 from fnn.core.checks import InputError
 from fnn.core.optimisers import OPTIMISERS
-from fnn.lab.exercises.kinds import read_number
+from fnn.lab.exercises.goals import Goal
+from fnn.lab.exercises.kinds import NumberToRead, read_number
 from fnn.lab.runs.experiments import Experiment
 from fnn.lab.runs.run import Run
 from fnn.lab.saving.records import run_record
@@ -61,7 +62,9 @@ def test_work_comes_back_from_its_file_and_saves_the_same_again():
     assert_same(back.pages["XOR"].pinned, work.pages["XOR"].pinned)
     assert_same(back.pages["Your_Data"].run, work.pages["Your_Data"].run)
     assert back.pages["XOR"].experiment == work.pages["XOR"].experiment
-    assert to_file(back, with_uploads=True) == content
+    again, first = json.loads(to_file(back, with_uploads=True)), json.loads(content)
+    assert again.pop("saved_at") > first.pop("saved_at")
+    assert again == first
 
 
 def test_a_file_saved_in_version_2_opens_whole():
@@ -187,7 +190,7 @@ def test_a_mutated_file_is_refused_or_is_usable(data):
     try:
         work = opened(content)
     except InputError as error:
-        assert report == ("", {}, [str(error)], None)
+        assert report[:4] == ("", {}, [str(error)], None)
         return
     again = from_file(to_file(work, with_uploads=True))
     assert msgspec.to_builtins(list(again.answers.values())) == msgspec.to_builtins(
@@ -256,3 +259,9 @@ def test_a_run_of_version_1_that_replays_differently_is_judged_by_its_weights_an
 )
 def test_numbers_are_read_as_people_type_them(text, number):
     assert read_number(text) == number
+
+
+def test_a_number_with_one_comma_is_right_under_either_reading():
+    run = Run.begin(Settings())
+    for right in (3322, 3.322):
+        assert NumberToRead("n", "N?", Goal(), lambda _, n=right: n, 0).is_done("3,322", run)

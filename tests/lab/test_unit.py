@@ -10,7 +10,8 @@ import fnn
 from fnn.data import pictures
 from fnn.data.sources import from_frame
 from fnn.data.tables import Choice
-from fnn.lab.exercises.goals import MEASURES, Goal, Trial
+from fnn.lab.exercises.goals import MEASURES, Goal
+from fnn.lab.exercises.trials import Trial
 from fnn.lab.runs import screening, slopes
 from fnn.lab.runs.evidence import shifted_accuracy
 from fnn.lab.runs.run import Run

@@ -144,7 +144,7 @@ def test_a_kept_setting_must_hold_over_the_whole_run():
 
 def test_a_number_that_was_entered_early_earns_its_mark_when_the_run_gets_there():
     app = press(choose(visit("AND").text_input, "Your number", "-7.35"), "Run 20 epochs")
-    assert "That matches your run." in text(app)
+    assert "-7.35 matches your run." in text(app)
     assert marks(app, "AND")[1]
 
 

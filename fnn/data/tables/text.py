@@ -21,7 +21,7 @@ _ANY_SEPARATOR = re.compile(r"[\t;,|]")
 
 def read_text(content: bytes, layout: Layout) -> tuple[Iterator[Row], Layout]:
     """The rows of the file, and the layout with its encoding and separator."""
-    lines, encoding = _lines(content, [layout.encoding] if layout.encoding else ENCODINGS)
+    lines, encoding = decoded_lines(content, [layout.encoding] if layout.encoding else ENCODINGS)
     separator = layout.separator
     if lines and (declared := _DECLARED_SEPARATOR.fullmatch(lines[0])):
         separator = separator or declared[1]
@@ -32,7 +32,7 @@ def read_text(content: bytes, layout: Layout) -> tuple[Iterator[Row], Layout]:
     return _split(lines, separator), replace(layout, encoding=encoding, separator=separator)
 
 
-def _lines(content: bytes, encodings: list[str]) -> tuple[list[str], str]:
+def decoded_lines(content: bytes, encodings: list[str]) -> tuple[list[str], str]:
     # The library judges encodings by how much the text looks like prose, and so reads a table's
     # "año" as Chinese. With next to no sample to judge, it takes the first encoding that fits.
     decoded = charset_normalizer.from_bytes(

@@ -1,7 +1,6 @@
 """What an exercise or a claim asks of a run."""
 
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from operator import ge, gt, le, lt
 from typing import Any, NamedTuple, Self
@@ -12,10 +11,7 @@ from fnn.data.spelling import percent
 from fnn.lab.runs import screening
 from fnn.lab.runs.evidence import shifted_accuracy
 from fnn.lab.runs.run import Run
-from fnn.lab.runs.setups import Setup, staged
 from fnn.lab.settings import Settings, setting_named, spell, value_label
-
-SEEDS_TRIED = 20
 
 Measure = Callable[[Run], float]
 
@@ -152,31 +148,3 @@ class Goal:
 
     def unmet(self, run: Run) -> list[str]:
         return [finding.text for finding in self.findings(run) if not finding.met]
-
-
-@dataclass(frozen=True)
-class Trial:
-    """Something that a page says will happen, for `fnn check` to try."""
-
-    what: str
-    defaults: Settings
-    setup: Setup
-    goal: Goal
-    usually: float | None = None  # the share of seeds that it is said to hold for
-
-    def shortfalls(self) -> list[str]:
-        found = self._unmet({})
-        if self.usually is not None:
-            with ThreadPoolExecutor() as pool:  # the core frees the interpreter's lock
-                unmet = list(pool.map(self._unmet, ({"seed": seed} for seed in range(SEEDS_TRIED))))
-            share = unmet.count([]) / SEEDS_TRIED
-            if abs(share - self.usually) > 0.1 + 1e-9:
-                found.append(
-                    f"about {self.usually:.0%} of seeds (now {share:.0%} of {SEEDS_TRIED})"
-                )
-        return found
-
-    def _unmet(self, changes: Setup) -> list[str]:
-        setup = {**self.setup, **changes}
-        epochs = setup.pop("epochs", self.defaults.epochs)
-        return self.goal.unmet(staged(self.defaults, setup).at(epochs))

@@ -114,6 +114,8 @@ def _overshooting(run: Run, _: Settings) -> Diagnosis | None:
     is_bold = max(map(symptoms.stride, run.settings_so_far)) >= LONG_STRIDE
     if is_bold and symptoms.times_guessing(run) > 1.02 and not _no_line(run, _):
         text = "It does worse than guessing: the learning rate was so high that updates overshot."
+        if (silent := _silent_nodes(run, _)) and silent.kind == "dead nodes":
+            return silent
         return _with_lower_rate("overshooting", text, run)
     return None
 
@@ -170,6 +172,8 @@ def _silent_nodes(run: Run, _: Settings) -> Diagnosis | None:
             )
             if is_bold:
                 return _with_lower_rate("dead nodes", f"{text} A high rate did that.", run)
+            if run.settings.start_weights == "small":
+                break  # the cause is then that corrections fade
             return Diagnosis("dead nodes", text, "Use leaky ReLU", {"activation": "leaky_relu"})
         share = np.mean(np.abs((2 * seen - low - high) / (high - low)) > 0.995)
         if activation.levels_off and share > 0.9:
@@ -195,12 +199,15 @@ def _fading(run: Run, _: Settings) -> Diagnosis | None:
         f"{ACTIVATIONS[run.settings.activation].label} layers: the first gets about "
         f"1/{amount(times)} of what the output gets, and hardly learns."
     )
+    if run.settings.start_weights == "small":
+        cure: dict[str, Any] = {"start_weights": "xavier"}
+        return Diagnosis("fading", text, "Start from larger weights", cure)
     cure = {
         "activation": "tanh",
         "start_weights": "xavier",
         "learning_rate": _rate_for(run.settings, 0.1),
     }
-    return Diagnosis("fading", text, "Use tanh, which fades less", cure)
+    return Diagnosis("fading", text, "Try nodes that fade less", cure)
 
 
 def _crawling(run: Run, _: Settings) -> Diagnosis | None:

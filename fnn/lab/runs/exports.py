@@ -24,13 +24,13 @@ def csv_pieces(blocks: Iterable[Block]) -> Iterator[bytes]:
     yield codecs.BOM_UTF8
     for number, block in enumerate(blocks):
         names, columns = zip(*block, strict=True)
-        table = pa.table([*map(_inert, columns)], names=_inert(names).to_pylist())
+        table = pa.table([*map(inert, columns)], names=inert(names).to_pylist())
         out = pa.BufferOutputStream()
         pyarrow.csv.write_csv(table, out, pyarrow.csv.WriteOptions(include_header=not number))
         yield out.getvalue().to_pybytes()
 
 
-def _inert(cells: Any) -> pa.Array:
+def inert(cells: Any) -> pa.Array:
     array = pa.array(cells, from_pandas=True)
     is_text = pa.types.is_string(array.type) or pa.types.is_large_string(array.type)
     return pc.replace_substring_regex(array, r"^(\s*[-=+@])", r"'\1") if is_text else array

@@ -65,7 +65,8 @@ def checked_setup(setup: Setup | None) -> Setup:
 
 
 def settings_of(defaults: Settings, setup: Setup) -> Settings:
-    return defaults.changed(**{k: v for k, v in setup.items() if k not in ("weights", "biases")})
+    extras = ["weights", "biases", *["epochs"] * (setup.get("epochs") == 0)]  # 0: as it starts
+    return defaults.changed(**{k: v for k, v in setup.items() if k not in extras})
 
 
 def staged(defaults: Settings, setup: Setup) -> Run:
@@ -79,8 +80,13 @@ def staged(defaults: Settings, setup: Setup) -> Run:
     return run.edited({link: given.weight(link) for link in given.links})
 
 
+def trained(defaults: Settings, setup: Setup) -> Run:
+    """The same, after the setup's `epochs`, which may be 0."""
+    return staged(defaults, setup).at(setup.get("epochs", defaults.epochs))
+
+
 def typed_weights(defaults: Settings, setup: Setup) -> Mapping[Link, float]:
     """The weights that a setup gives, if any."""
     if "weights" not in setup and "biases" not in setup:
         return {}
-    return staged(defaults, {k: v for k, v in setup.items() if k != "epochs"}).changes[0].weights
+    return staged(defaults, setup).changes[0].weights

@@ -87,6 +87,8 @@ class Answer(Struct, frozen=True):
     done: bool = False
     run: RunRecord | None = None  # the run that it was judged on
     options: tuple[str, ...] = ()  # that the response was chosen from
+    attempts: tuple[str, ...] = ()  # every different response, in order
+    stamp: str = ""  # random, from when it was first answered: only a copy has the same
 
 
 class UndoStep(Struct, frozen=True, omit_defaults=True):
@@ -97,6 +99,7 @@ class UndoStep(Struct, frozen=True, omit_defaults=True):
     pinned: dict[str, RunRecord | None] = {}
     answers: list[tuple[str, str, Answer | None]] = []  # page, id, answer
     name: str | None = None
+    student_id: str | None = None
 
 
 class WorkFile(Struct):
@@ -108,6 +111,8 @@ class WorkFile(Struct):
     answers: dict[str, Any] = {}  # [page][id] is an Answer
     runs: dict[str, Any] = {}  # [page] is a PageRecord
     tables: dict[str, Any] = {}  # [fingerprint] is a TableRecord
+    student_id: Any = ""
+    saved_at: Any = 0  # microseconds since 1970
 
 
 def parsed(value: object, record_type: type[Parsed]) -> Parsed:

@@ -21,7 +21,7 @@ from fnn.lab.work.work import Work, runs_in, tables_needed
 
 PAGE_HISTORY_ROWS = 512
 LARGEST_TABLE_CELLS, LARGEST_PIECE = 1_000_000, 2_000_000  # a browser may store 5 MB in all
-_WORK = ("answer:", "page:", "name")  # the pieces that a download holds
+_WORK = ("answer:", "page:", "name", "student")  # the pieces that a download holds
 
 
 class Head(Struct, omit_defaults=True):
@@ -68,14 +68,13 @@ class BrowserCopy:
                 state += page.playback.run_to_save, page.pinned, plan
         else:
             keeping = self.keeping != Keeping() and self.keeping
-            return {"name": work.name, "keeping": keeping, "links": self.links_seen}.get(
-                kind
-            ) or None
+            plain = {"name": work.name, "student": work.student_id, "links": self.links_seen}
+            return (plain | {"keeping": keeping}).get(kind) or None
         return state if any(state) else None
 
     def _changed_keys(self) -> dict[str, object]:
         work = self.work
-        keys = {"name", "keeping", "links", *self._states}
+        keys = {"name", "student", "keeping", "links", *self._states}
         keys |= {f"answer:{page}:{exercise}" for page, exercise in work.answers}
         keys |= {f"page:{name}" for name in work.pages | work.waiting}
         keys |= {f"undo:{name}" for name in work.undo_steps}

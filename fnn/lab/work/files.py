@@ -10,6 +10,9 @@ import msgspec
 from fnn.core.checks import InputError
 from fnn.data.sources import Table
 from fnn.data.spelling import counted
+from fnn.lab.exercises.personal import tidy_id
+from fnn.lab.exercises.points import MOST_ATTEMPTS
+from fnn.lab.play.playback import timestamp
 from fnn.lab.runs.run import MAX_REPLAY_SECONDS, Run
 from fnn.lab.saving import records
 from fnn.lab.saving.migration import from_version_1
@@ -61,7 +64,9 @@ def to_file(work: Work, *, with_uploads: bool = False) -> bytes:
         for fingerprint, table in work.tables.items()
         if fingerprint in needed and (with_uploads or not table.uploaded)
     }
-    return msgspec.json.encode(WorkFile(FORMAT, VERSION, work.name, answers, runs, tables))
+    return msgspec.json.encode(
+        WorkFile(FORMAT, VERSION, work.name, answers, runs, tables, work.student_id, timestamp())
+    )
 
 
 class _TooMuch(Exception):
@@ -73,6 +78,8 @@ class Saved:
     """Records that have been checked. `damage` says which were left out, and why."""
 
     name: str = ""
+    student_id: str = ""
+    saved_at: int = 0
     answers: dict[tuple[str, str], Answer] = field(default_factory=dict)
     pages: dict[str, PageRecord] = field(default_factory=dict)
     tables: dict[str, Table] = field(default_factory=dict)
@@ -109,6 +116,7 @@ class Saved:
             self.answers[page, name] = msgspec.structs.replace(
                 answer,
                 response=answer.response[:LONGEST_ANSWER],
+                attempts=tuple(each[:LONGEST_ANSWER] for each in answer.attempts[:MOST_ATTEMPTS]),
                 run=self._run(f"the run behind {what}", fields.get("run")),
             )
 
@@ -158,6 +166,7 @@ class Saved:
             pinned={page: record.pinned for page, record in self.pages.items() if record.pinned},
             answers=[(*place, answer) for place, answer in self.answers.items()],
             name=self.name or None,
+            student_id=self.student_id or None,
         )
 
     def would_replace(self, work: Work) -> list[str]:
@@ -165,6 +174,8 @@ class Saved:
         found = []
         if work.name and self.name not in ("", work.name):
             found.append(f"your name, {work.name}")
+        if work.student_id and self.student_id not in ("", work.student_id):
+            found.append(f"your student ID, {work.student_id}")
         for name, record in self.pages.items():
             if page := work.pages.get(name):
                 title = name.replace("_", " ")
@@ -233,6 +244,10 @@ def from_values(values: Any) -> Saved:
     file = from_version_1(file) if version == 1 else file
     with saved.reading("the name"):
         saved.name = parsed(file.name, str)[:LONGEST_NAME]
+    with saved.reading("the student ID"):
+        saved.student_id = tidy_id(parsed(values.get("student_id", ""), str))
+    with saved.reading("the time of saving"):
+        saved.saved_at = parsed(values.get("saved_at", 0), int)
     with within_limits():
         for fingerprint, table in file.tables.items():
             saved.read_table(fingerprint, table)

@@ -1,5 +1,6 @@
 """Marking a hand-in: every run is trained again, and every answer is judged afresh."""
 
+import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
@@ -11,12 +12,14 @@ import numpy as np
 from fnn.core.checks import Floats, InputError
 from fnn.data.sources import Table
 from fnn.lab.exercises.kinds import Exercise, Prediction
+from fnn.lab.exercises.personal import seed_for
 from fnn.lab.runs.run import MAX_REPLAY_SECONDS, Run
 from fnn.lab.saving.records import MissingTableError, run_from
 from fnn.lab.saving.schema import RunRecord
 from fnn.lab.settings import Settings
 from fnn.lab.work.files import from_file
-from fnn.lab.work.work import Mark, Work
+from fnn.lab.work.marks import Mark
+from fnn.lab.work.work import Work
 
 Course = Mapping[str, Sequence[Exercise]]  # by page
 _BY_WEIGHTS = "so its saved weights were judged."
@@ -27,6 +30,10 @@ class Report(NamedTuple):
     marks: dict[str, list[Mark]]  # by page, one for each exercise of the course
     problems: list[str]
     replays: bool | None = None  # None if the file could not be read
+    student_id: str = ""
+    saved_at: int = 0
+    checksum: bytes = b""  # of the file
+    for_other_ids: Sequence[str] = ()  # personal exercises that were not done from its ID's seed
 
 
 @lru_cache(maxsize=64)
@@ -98,23 +105,29 @@ def _close(ours: Floats, theirs: Floats) -> bool:
     return np.allclose(ours, theirs, rtol=1e-6, atol=1e-9)
 
 
-def grade(content: bytes, course: Course) -> Report:
+def grade(content: bytes, course: Course, *, is_whole_course: bool = True) -> Report:
+    """Unless `course` is the whole of it, work on other lessons is passed over."""
     try:
         saved = from_file(content)
     except InputError as error:
         return Report("", {}, [str(error)])
     work, replayer = Work(), _Replayer(saved.tables)
-    work.answers = saved.answers
+    work.answers, work.student_id = saved.answers, saved.student_id
+    others = [*(page for page, _ in saved.answers), *saved.pages] * is_whole_course
+    pages = dict.fromkeys([*course, *others])
     marks: dict[str, list[Mark]] = {}
-    remarks = []
-    for page in dict.fromkeys([*course, *(page for page, _ in saved.answers)]):
+    remarks, for_other_ids = [], []
+    for page in pages:
         for exercise in course.get(page, ()):
             where, flagged = f"{page}, “{exercise.text[:40]}”", len(replayer.problems)
             mark = work.mark(page, exercise, partial(replayer.to_judge, where, exercise))
-            marks.setdefault(page, []).append(mark)
+            marks.setdefault(page, []).append(_without_run(mark))
             if not (mark.answer and mark.answer.done):
                 continue
-            if mark.done and not exercise.can_judge(mark.answer.response):
+            seed = mark.answer.run.settings.get("seed") if mark.answer.run else None
+            if exercise.personal and seed != seed_for(saved.student_id):
+                for_other_ids.append(f"Made for another ID, and so earns nothing: {where}.")
+            elif mark.done and not exercise.can_judge(mark.answer.response):
                 remarks.append(f"{where}: was right before its choices were reworded.")
             elif not mark.done and len(replayer.problems) == flagged:
                 remarks.append(f"{where}: is saved as done, but is not.")
@@ -124,9 +137,19 @@ def grade(content: bytes, course: Course) -> Report:
             for answer in work.left_over(page, course.get(page, ()))
         ]
     for page, record in saved.pages.items():
+        if page not in pages:
+            continue
         roles = [("run", record.run), ("pinned run", record.pinned)]
         for role, run in [*roles, *(("run", waiting) for waiting in record.waiting)]:
             if run:
                 replayer.to_judge(f"{page}, {role}", None, run)
     problems = [*saved.damage, *replayer.problems, *remarks]
-    return Report(saved.name, marks, problems, not (replayer.problems or saved.damage))
+    return Report(
+        *(saved.name, marks, problems, not (replayer.problems or saved.damage)),
+        *(saved.student_id, saved.saved_at, hashlib.sha256(content).digest(), for_other_ids),
+    )
+
+
+def _without_run(mark: Mark) -> Mark:
+    """A whole class's reports are held at once."""
+    return mark._replace(answer=mark.answer and msgspec.structs.replace(mark.answer, run=None))

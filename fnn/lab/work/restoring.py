@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from fnn.lab.exercises.personal import tidy_id
 from fnn.lab.saving.migration import tab_as_file
 from fnn.lab.saving.records import from_json
 from fnn.lab.saving.schema import LONGEST_NAME, VERSION, PageRecord, UndoStep, parsed
@@ -94,6 +95,8 @@ class _Restoring:
                 self.saved.answers.clear()
         elif kind == "name":
             self.work.name = parsed(value or "", str)[:LONGEST_NAME]
+        elif kind == "student":
+            self.work.student_id = tidy_id(parsed(value or "", str))
         elif kind == "keeping":
             self.copy.keeping = parsed(value or {}, Keeping)
 

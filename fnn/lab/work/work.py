@@ -1,20 +1,23 @@
 """All of one student's work: their name, answers and runs, and the way back from each change."""
 
+import secrets
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import takewhile
 from operator import eq
-from typing import NamedTuple
 
 from fnn.core.checks import InputError
 from fnn.data.sources import Table
 from fnn.lab.exercises.kinds import Exercise
+from fnn.lab.exercises.personal import tidy_id
+from fnn.lab.exercises.points import MOST_ATTEMPTS
 from fnn.lab.runs.run import Run
 from fnn.lab.runs.setups import penalty_for
 from fnn.lab.saving import records
 from fnn.lab.saving.records import MissingTableError, run_from, run_record
 from fnn.lab.saving.schema import LONGEST_ANSWER, Answer, PageRecord, RunRecord, UndoStep
 from fnn.lab.work import room
+from fnn.lab.work.marks import Mark
 from fnn.lab.work.page_work import PageWork, describe
 from fnn.lab.work.undo import HISTORY_ROWS, UndoSteps, next_time
 
@@ -23,15 +26,10 @@ UNDO_CELLS = 4_000_000  # of tables that only Undo still needs
 FEW_LETTERS = 20  # deleting more of a written answer at once is a step to undo
 
 
-class Mark(NamedTuple):
-    exercise: Exercise
-    answer: Answer | None
-    done: bool
-
-
 class Work:
     def __init__(self) -> None:
         self.name = ""
+        self.student_id = ""
         self.answers: dict[tuple[str, str], Answer] = {}  # by page and id
         self.pages: dict[str, PageWork] = {}
         self.waiting: dict[str, tuple[RunRecord, ...]] = {}  # by page: runs that lack their table
@@ -113,6 +111,11 @@ class Work:
 
     # Answers
 
+    def set_student_id(self, where: str, typed: str) -> None:
+        if self.student_id:
+            self.replace(where, UndoStep("your student ID", student_id=tidy_id(typed)))
+        self.student_id = tidy_id(typed)
+
     def _place_of(self, page: str, exercise: Exercise) -> tuple[str, str]:
         """An answer given before the exercise had an id, or after it lost one, goes by its text."""
         if (page, exercise.id) not in self.answers:
@@ -132,7 +135,8 @@ class Work:
         if answer.response in answer.options and not exercise.can_judge(answer.response):
             return Mark(exercise, answer, answer.done)
         run = (run_of or self.run_of)(answer.run) if answer.run else None
-        return Mark(exercise, answer, exercise.is_done(answer.response, run))
+        is_done = exercise.for_student(self.student_id).is_done(answer.response, run)
+        return Mark(exercise, answer, is_done)
 
     def run_of(self, record: RunRecord) -> Run | None:
         if id(record) not in self._evidence:
@@ -160,11 +164,18 @@ class Work:
         options: Sequence[str] = (),
     ) -> None:
         response = response[:LONGEST_ANSWER].encode(errors="replace").decode()
-        done = exercise.is_done(response, run)
+        done = exercise.for_student(self.student_id).is_done(response, run)
         evidence = None
         if run and done:
             evidence = run_record(run.forgetting_after(run.epoch), EVIDENCE_ROWS)
-        answer = Answer(exercise.kind, exercise.text, response, done, evidence, tuple(options))
+        so_far = self.mark(page, exercise)
+        attempts = () if so_far.needs_doing_again else so_far.attempts
+        attempts = tuple(filter(exercise.is_attempt, dict.fromkeys([*attempts, response])))
+        answer = Answer(
+            *(exercise.kind, exercise.text, response, done, evidence, tuple(options)),
+            attempts=attempts[:MOST_ATTEMPTS],
+            stamp=(so_far.answer and so_far.answer.stamp) or secrets.token_hex(8),
+        )
         before = self.answers.pop(self._place_of(page, exercise), None)
         self.answers[page, exercise.id] = answer
         if before and _loses_something(before, answer):
@@ -240,7 +251,9 @@ class Work:
         self.answers |= {(page, name): answer for page, name, answer in step.answers if answer}
         old_name = None if step.name is None else self.name
         self.name = self.name if step.name is None else step.name
-        return UndoStep(what, runs, pinned, answers, old_name)
+        old_id = None if step.student_id is None else self.student_id
+        self.student_id = self.student_id if step.student_id is None else step.student_id
+        return UndoStep(what, runs, pinned, answers, old_name, old_id)
 
 
 def _loses_something(before: Answer, after: Answer) -> bool:

@@ -23,7 +23,7 @@ function copyOf(original) {
     LOOKS.forEach((name) => copies[n].style.setProperty(name, style.getPropertyValue(name)));
   });
   copy.removeAttribute("style");
-  copy.querySelectorAll(":scope > rect, .node:has(.fnn-sheet) a, .fnn-token, .fnn-next, title").forEach((element) => element.remove());
+  copy.querySelectorAll(":scope > rect, .node:has(.fnn-sheet) a, .fnn-token, .fnn-next, image:not([href]), title").forEach((element) => element.remove());
   return copy;
 }
 
@@ -67,7 +67,7 @@ async function asPng(originals, words) {
     const { a, b, c, d, e, f } = element.getScreenCTM();
     return [a, b, c, d, e - corner.x, f - corner.y].map((value) => scale * value);
   };
-  const elements = originals.flatMap((original) => [...original.querySelectorAll("image:not([display=none])")]);
+  const elements = originals.flatMap((original) => [...original.querySelectorAll("image[href]:not([display=none])")]);
   const places = elements.map((element) => [unitsOf(element.parentNode), unitsOf(element)]);
   context.fillStyle = background();
   context.fillRect(0, 0, canvas.width, canvas.height);

@@ -58,10 +58,12 @@ def _seen(work: PageWork) -> None:
     url, said = palette.picture(palette.greys(scene.stimulus.reshape(side, side))), "It says"
     if scene.is_blank:
         said = "Draw a digit" if problem.source.name == "Digits" else "Draw something"
-    truth = "" if row is None else f": {escape(problem.task.class_name(problem.classes[row]))}"
+    label = "It sees"
+    if row is not None:
+        label = f"Labelled {escape(problem.task.class_name(problem.classes[row]))}"
     st.html(
         f'<div class="fnn-seen"><div><img src="{url}" alt="What the network is shown">'
-        f'<div class="fnn-label">It sees{truth}</div></div>'
+        f'<div class="fnn-label">{label}</div></div>'
         f'<div role="status"><div class="fnn-label">{said}</div>'
         f'<div id="fnn-guess">{escape(guess.words[0][0])}</div></div></div>'
     )

@@ -6,16 +6,20 @@ from collections.abc import Callable, Sequence
 import streamlit as st
 
 from fnn.core.checks import InputError
+from fnn.data.spelling import counted
 from fnn.lab.exercises.kinds import Exercise
+from fnn.lab.exercises.points import in_words, out_of
 from fnn.lab.runs.run import Run
 from fnn.lab.runs.setups import Setup, checked_setup
 from fnn.lab.saving.schema import LONGEST_ANSWER
-from fnn.lab.work.work import Mark
+from fnn.lab.work.marks import Mark
 from fnn.ui.panels.claims import preset_button
+from fnn.ui.panels.student import id_field
 from fnn.ui.parts import part
 from fnn.ui.session import memory, page, page_work, session
 from fnn.ui.storage.status import ask_about_device
 from fnn.views import readout
+from fnn.views.text import escape_markdown
 
 MOST_OPTIONS = 50
 
@@ -44,6 +48,31 @@ def choices(options: object, name: str) -> list[str]:
     return words
 
 
+def _standing(mark: Mark) -> str:
+    """What the exercise has earned, or can still earn."""
+    worth, student_id = mark.exercise.worth, session().work.student_id
+    if mark.exercise.is_marked_by_hand:
+        return f"Up to {in_words(worth.points)}, which your instructor gives after reading it."
+    if mark.done:
+        return f"You have {out_of(mark.points, worth.points)}."
+    used = 0 if mark.needs_doing_again else len(mark.attempts)
+    now, next_time = worth.at(used + 1), worth.at(used + 2)
+    words = f"{in_words(now)}."
+    if worth.counts_attempts and now:
+        words = f"{in_words(now)} at this attempt, and then {in_words(next_time)}."
+        if now == next_time and worth.attempts:
+            words = f"{in_words(now)}, with {counted(worth.attempts - used, 'attempt')} left."
+    elif worth.points and not now:
+        words = "No points are left, but you can go on for practice."
+    if mark.exercise.personal and student_id:
+        words += f" The run is your own, for ID {escape_markdown(student_id)}."
+    elif mark.exercise.personal:
+        words += " Each student gets their own run. Type your ID, once, and press Enter."
+    return words + " *This has changed since you did it, and needs doing again.*" * (
+        mark.needs_doing_again
+    )
+
+
 class Card:
     """One exercise, and this student's answer to it."""
 
@@ -67,19 +96,34 @@ class Card:
         answer = self.mark.answer
         return answer.response if answer else ""
 
+    @property
+    def draft(self) -> str:
+        """What is entered, which is the response once it has been recorded."""
+        return memory().drafts.get(self.exercise.id, self.response)
+
+    @draft.setter
+    def draft(self, entered: str) -> None:
+        memory().drafts[self.exercise.id] = entered
+
     def record(self, response: str, run: Run | None = None, options: Sequence[str] = ()) -> None:
         session().work.answer(self.page, self.exercise, response, run, options)
+        memory().drafts.pop(self.exercise.id, None)
         memory().last_answered = self.exercise.id
 
     def results(self) -> str:
         answer = self.mark.answer
         run = session().work.run_of(answer.run) if answer and answer.run else None
-        return f"at epoch {run.epoch:,}, {readout.results(run)}" if run else ""
+        return run.settings.worded(f"at epoch {run.epoch:,}, {readout.results(run)}") if run else ""
+
+    @property
+    def _lacks_id(self) -> bool:
+        return self.exercise.personal and not session().work.student_id
 
     def _is_newly_met(self) -> bool:
         playback = page_work().playback
         if (
             self.mark.done
+            or self._lacks_id
             or playback.play
             or not self.exercise.is_done(self.response, playback.run)
         ):
@@ -110,14 +154,13 @@ class Card:
                 self.record(self.response, page_work().run.with_whole_history(1))
                 page_work().playback.tell(news())
                 st.rerun()  # the lesson list and the figure, above, show it
-            _, answer, is_done = self.mark
+            mark = self.mark
             with st.container(border=True, key=f"exercise-{self.key}"):
-                text = f"**{self.exercise.heading}{' ✓' * is_done}** · {self.exercise.text}"
-                if answer and answer.done and not is_done:
-                    text += (
-                        "  \n:small[*This has changed since you did it, and needs doing again.*]"
-                    )
-                st.markdown(text)
+                heading = f"**{self.exercise.heading}{' ✓' * mark.done}**"
+                st.markdown(f"{heading} · {self.exercise.text}  \n:small[{_standing(mark)}]")
+                if self._lacks_id:
+                    id_field(f"student-{self.key}")
+                    return
                 if setup is not None:
                     preset_button("Set up the figure", f"preset-{self.key}", setup)
                 body()

@@ -1,14 +1,17 @@
 """What a page says will happen, and the buttons that set it up."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
 from fnn.core.checks import check_number
-from fnn.lab.exercises.goals import Goal, Trial
-from fnn.lab.runs.setups import Setup, checked_setup, settings_of
-from fnn.lab.settings import Settings, spell, value_label
+from fnn.lab.exercises.goals import Goal
+from fnn.lab.exercises.kinds import OnARun
+from fnn.lab.exercises.trials import PersonalTrial, Trial
+from fnn.lab.runs.setups import Setup, checked_setup, settings_of, typed_weights
+from fnn.lab.settings import SETTINGS, Effect, Settings, spell, value_label
 from fnn.ui import widgets
 from fnn.ui.parts import part
 from fnn.ui.session import page, page_work, session
@@ -37,11 +40,31 @@ def preset_button(label: str, key: str, setup: Setup) -> None:
 
 
 def settings_for(setup: Setup) -> Settings:
-    return settings_of(page_work().defaults, {k: v for k, v in setup.items() if k != "epochs"})
+    return settings_of(page_work().defaults, setup)
+
+
+def epochs_of(setup: Setup) -> int:
+    return int(setup.get("epochs", page_work().defaults.epochs))
 
 
 def goal_for(setup: Setup, conditions: Mapping[str, float], keep: Sequence[str] = ()) -> Goal:
     return Goal.of(conditions, settings_for(setup), keep)
+
+
+def untyped(goal: Goal, setup: Setup) -> Goal:
+    """With no weights typed in, apart from the setup's."""
+    return replace(goal, typed=typed_weights(page_work().defaults, setup))
+
+
+def exact_goal(setup: Setup, conditions: Mapping[str, float]) -> Goal:
+    """Only the very run that the setup describes can meet it."""
+    every = [name for name, setting in SETTINGS.items() if setting.effect is not Effect.VIEW]
+    return untyped(goal_for(setup, conditions, every), setup)
+
+
+def register_personal_trial(exercise: OnARun, setup: Setup) -> None:
+    what = f"The personal exercise “{exercise.text[:60]}”"
+    page().trials.append(PersonalTrial(what, page_work().defaults, setup, exercise))
 
 
 def register_trial(what: str, setup: Setup, goal: Goal, usually: float | None = None) -> None:
@@ -65,7 +88,9 @@ def claim(
     register_trial(f"The claim “{text!s:.60}”", setup, goal_for(setup, conditions), usually)
     if usually is not None:
         share = (
-            "nearly every seed" if usually >= 0.95 else f"about {round(10 * usually)} seeds in 10"
+            "nearly every random start"
+            if usually >= 0.95
+            else f"about {round(10 * usually)} random starts in 10"
         )
         text += f" :small[(True of {share}.)]"
     note = partial(_about_another_run, setup, settings_for(setup))

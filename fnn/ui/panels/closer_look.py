@@ -132,8 +132,12 @@ def take_away(work: PageWork) -> None:
                 icon=":material/download:",
             )
     views = list(player.views) if (player := page().player) else []
+
+    def title(name: str) -> str:
+        return name.replace("_pictures", "s").replace("_", " ").capitalize()
+
     pictures = {"Figure as PNG": "png-figure", "Figure as SVG": "svg-figure"}
-    pictures |= {f"{name.replace('_', ' ').capitalize()} picture": f"png-{name}" for name in views}
+    pictures |= {f"{title(name)} picture": f"png-{name}" for name in views}
     with st.container(horizontal=True, gap="xsmall"):
         for label, key in pictures.items():  # the script saves each
             help = "As it is on screen, for a slide."

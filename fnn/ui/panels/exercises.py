@@ -2,26 +2,32 @@
 
 import zlib
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 import streamlit as st
 
-from fnn.core.checks import InputError, check_choice, check_number
-from fnn.lab.exercises.goals import MEASURES, Measure
+from fnn.core.checks import InputError
 from fnn.lab.exercises.kinds import (
     Challenge,
-    NumberToRead,
     Prediction,
     Question,
     Written,
-    read_number,
 )
+from fnn.lab.exercises.points import Worth
 from fnn.lab.runs.run import Run
-from fnn.lab.runs.setups import Setup, checked_setup, typed_weights
+from fnn.lab.runs.setups import Setup, checked_setup
 from fnn.lab.saving.schema import LONGEST_ANSWER
-from fnn.lab.settings import SETTINGS, Effect
 from fnn.ui.panels.card import Card, choices, identity
-from fnn.ui.panels.claims import goal_for, preset_button, register_trial, set_up
+from fnn.ui.panels.claims import (
+    epochs_of,
+    exact_goal,
+    goal_for,
+    preset_button,
+    register_personal_trial,
+    register_trial,
+    set_up,
+    untyped,
+)
+from fnn.ui.panels.student import with_own_seed
 from fnn.ui.parts import part
 from fnn.ui.session import memory, page, page_work
 from fnn.ui.widgets import button, mirror
@@ -36,6 +42,9 @@ def question(
     because: str = "",
     setup: Setup | None = None,
     id: str | None = None,
+    points: float = 1,
+    attempts: int | None = None,
+    later: float = 1,
 ) -> None:
     """A choice between `right` and the keys of `wrong`, whose values say why not."""
     if not isinstance(wrong, Mapping):
@@ -45,18 +54,29 @@ def question(
     options = sorted(
         [right, *others], key=lambda option: zlib.crc32(f"{text}{option}".encode(errors="replace"))
     )
-    card = Card(Question(*identity(id, text), right, tuple(options)))
+    worth = Worth.of(points, attempts, later)
+    card = Card(Question(*identity(id, text), right, tuple(options), worth=worth))
+
+    def choose(option: str) -> None:
+        # An arrow key or a stray tap selects a choice too, and must not cost points.
+        if worth.counts_attempts:
+            card.draft = option
+        else:
+            card.record(option, None, options)
 
     def body() -> None:
-        chosen = card.response if card.response in options else None
-        field = mirror(
-            f"choice-{card.key}",
-            chosen,
-            lambda new: card.record(new, None, options),
-            options,
-            "index",
-        )
+        def check() -> None:
+            if (option := st.session_state[field["key"]]) and not card.mark.done:
+                card.record(option, None, options)
+
+        chosen = card.draft if card.draft in options else None
+        field = mirror(f"choice-{card.key}", chosen, choose, options, "index")
         st.radio(text, options, label_visibility="collapsed", **field)
+        if worth.counts_attempts and not card.mark.done:
+            help = "Your choice counts only once you press this."
+            button("Check my answer", f"check-{card.key}", help, check, disabled=not chosen)
+        if chosen and not (chosen == card.response or card.mark.done):
+            return
         if chosen == right:
             st.success(f"Right. {because}")
         elif chosen:
@@ -77,17 +97,14 @@ def prediction(
     outcome: str = "",
     setup: Setup | None = None,
     id: str | None = None,
+    points: float = 1,
     **conditions: float,
 ) -> None:
     """Record a guess, set the figure up, and once it has run show the guess beside the result."""
     setup, options, work = checked_setup(setup), choices(options, "options"), page_work()
-    epochs = setup.get("epochs", work.defaults.epochs)
-    every_setting = [
-        name for name, setting in SETTINGS.items() if setting.effect is not Effect.VIEW
-    ]
-    goal = goal_for(setup, {"from_epoch": epochs}, every_setting)
-    goal = replace(goal, typed=typed_weights(work.defaults, setup))
-    card = Card(Prediction(*identity(id, text), goal))
+    epochs = epochs_of(setup)
+    goal = exact_goal(setup, {"from_epoch": epochs})
+    card = Card(Prediction(*identity(id, text), goal, tuple(options), worth=Worth.of(points)))
     register_trial(f"The outcome of “{text[:60]}”", setup, goal_for(setup, conditions))
     trial = {**setup, "stop_epoch": epochs}
 
@@ -126,55 +143,6 @@ def prediction(
     )
 
 
-def number(
-    run: Run,
-    text: str,
-    *,
-    measure: str | Measure,
-    tolerance: float,
-    hint: str = "",
-    setup: Setup | None = None,
-    id: str | None = None,
-    **conditions: float,
-) -> None:
-    """A number that must be within `tolerance` of `measure`, taken on the student's own run."""
-    measure = measure if callable(measure) else MEASURES[check_choice(measure, "measure", MEASURES)]
-    goal, work = goal_for(checked_setup(setup), conditions), page_work()
-    card = Card(
-        NumberToRead(*identity(id, text), goal, measure, check_number(tolerance, "tolerance", 0))
-    )
-
-    def check(typed: str) -> None:
-        work.playback.stop()
-        card.record(typed, work.run.with_whole_history(1))
-
-    def objection() -> str:
-        if card.mark.done or not card.response:
-            return ""
-        if read_number(card.response) is None:
-            return f"“{escape_markdown(card.response)}” is not a number like 0.25 or 1200."
-        if work.playback.play:
-            return "Press Check when you want to stop the run and check it."
-        if unmet := goal.unmet(work.run):
-            return f"First the run needs: {escape_markdown('; '.join(unmet))}."
-        return f"That is not within {tolerance:g} of your run's value. {hint}"
-
-    def body() -> None:
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            field = mirror(f"number-{card.key}", card.response, check)
-            help = "It is checked against your run as it stands now."
-            st.text_input("Your number", max_chars=30, width=200, help=help, **field)
-            button(
-                "Check", f"check-{card.key}", "Stops the run, and checks it.", work.playback.stop
-            )
-        if card.mark.done:
-            st.success("That matches your run.")
-        elif card.response:
-            st.warning(objection())
-
-    card.draw(body, setup, objection, lambda: f"✓ Your number, {card.response}, matches this run.")
-
-
 def challenge(
     run: Run,
     text: str,
@@ -184,14 +152,24 @@ def challenge(
     keep: Sequence[str] = (),
     solution: Setup | None = None,
     id: str | None = None,
+    points: float = 1,
+    personal: bool = False,
     **conditions: float,
 ) -> None:
     """Judged whenever the run is at rest. `keep` names settings that must stay as in `setup`."""
     if not conditions:
         raise InputError("A challenge needs a condition, such as error_below=0.01.")
     goal = goal_for(checked_setup(setup), conditions, keep)
-    card = Card(Challenge(*identity(id, text), goal))
-    if solution is not None:
+    if personal:
+        setup = with_own_seed(checked_setup(setup))
+        goal = untyped(goal_for(setup, conditions, [*keep, "seed"]), setup)
+    exercise = Challenge(*identity(id, text), goal, worth=Worth.of(points), personal=personal)
+    card = Card(exercise)
+    if personal:
+        if solution is None:
+            raise InputError("A personal challenge needs a solution, to show that all can meet it.")
+        register_personal_trial(exercise, {**(setup or {}), **solution})
+    elif solution is not None:
         register_trial(f"The solution to “{text[:60]}”", {**(setup or {}), **solution}, goal)
 
     def needs() -> str:
@@ -211,9 +189,11 @@ def challenge(
     card.draw(body, setup, news=lambda: f"✓ Challenge met: {text.replace('*', '')}")
 
 
-def written(text: str, *, setup: Setup | None = None, id: str | None = None) -> None:
+def written(
+    text: str, *, setup: Setup | None = None, id: str | None = None, points: float = 1
+) -> None:
     """A few sentences for the instructor to read."""
-    card = Card(Written(*identity(id, text)))
+    card = Card(Written(*identity(id, text), worth=Worth.of(points)))
 
     def record(words: str) -> None:
         memory().cut_short = card.exercise.id * (len(words) > LONGEST_ANSWER)

@@ -6,12 +6,15 @@ import streamlit as st
 
 from fnn.core.checks import InputError
 from fnn.data.sources import Table
+from fnn.lab.exercises.points import figure
 from fnn.lab.saving.schema import LONGEST_NAME
 from fnn.lab.work import room
 from fnn.lab.work.files import MAX_FILE_BYTES, Saved, from_file
+from fnn.lab.work.marks import Mark, total
 from fnn.lab.work.upload import in_turn
 from fnn.lab.work.work import Work
 from fnn.ui import course, server
+from fnn.ui.panels.student import id_field
 from fnn.ui.panels.uploader import uploader
 from fnn.ui.session import memory, page, session, start_over
 from fnn.ui.storage import status
@@ -48,7 +51,7 @@ def my_work() -> None:
 
 
 def _overview(work: Work) -> None:
-    files, lessons, answers = course.files(), [], []
+    files, lessons, answers, every_mark = course.files(), [], [], []
     for name in dict.fromkeys([*files, *(name for name, _ in work.answers)]):
         has_exercises = name in files and name != page().name
         marks = course.marks(name, files[name]) if has_exercises else []
@@ -56,11 +59,11 @@ def _overview(work: Work) -> None:
             done, run = sum(mark.done for mark in marks), "not opened"
             if name in work.pages:
                 run = f"epoch {work.pages[name].run.epoch:,}, {results(work.pages[name].run)}"
-            lessons.append(
-                [course.title(name), f"{done} of {len(marks)}" + " ✓" * (done == len(marks)), run]
-            )
+            progress = f"{done} of {len(marks)}" + " ✓" * (done == len(marks))
+            lessons.append([course.title(name), progress, _points(marks), run])
+            every_mark += marks
         rows = [
-            (m.exercise.text, m.answer.response, "✓" if m.done else "not yet")
+            (m.exercise.text, m.answer.response, _points([m]) if m.done else "not yet")
             for m in marks
             if m.answer
         ]
@@ -70,11 +73,19 @@ def _overview(work: Work) -> None:
         ]
         answers += [[course.title(name), *map(escape_markdown, row)] for row in rows]
     with st.container(key="answers"):
-        st.markdown(table(["Lesson", "Exercises done", "Your run"], lessons))
+        st.markdown(f"In the whole course you have **{total(every_mark)}**.")
+        st.markdown(table(["Lesson", "Exercises done", "Points", "Your run"], lessons))
         if answers:
             st.expander("All my answers").markdown(
-                table(["Lesson", "Exercise", "Answer", "Done"], answers)
+                table(["Lesson", "Exercise", "Answer", "Points"], answers)
             )
+
+
+def _points(marks: list[Mark]) -> str:
+    points, most, waiting = total(marks)
+    return f"{figure(points)} of {figure(most)}" + f" ({figure(waiting)} to be marked)" * bool(
+        waiting
+    )
 
 
 def _save(work: Work) -> None:
@@ -86,6 +97,7 @@ def _save(work: Work) -> None:
         help="It goes in the file, and from there into your instructor's gradebook.",
         **mirror("name", work.name, partial(setattr, work, "name")),
     )
+    id_field("student")
     runs = [run for each in work.pages.values() for run in (each.run, each.pinned) if run]
     with_uploads = False
     with st.container():

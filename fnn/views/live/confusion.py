@@ -56,6 +56,7 @@ def marks(scene: Scene) -> list[Mark]:
 def fixed(scene: Scene) -> dict[str, Columns]:
     problem, x = scene.run.problem, ACROSS - 0.07
     rare = shorten(problem.rarest_name, 11)
+    which, _ = screening.choosing_rows(scene.run)
     names = [*KINDS, f"Says {rare}", "Says not", rare[:1].upper() + rare[1:], "Not"]
     return {
         "cells": {
@@ -71,7 +72,7 @@ def fixed(scene: Scene) -> dict[str, Columns]:
             "y": [*(DOWN - 0.1), 0.88, 0.88, DOWN[0], DOWN[2]],
         },
         "heading": {
-            "text": [f"The {screening.choosing_rows(scene.run)[0]} rows, at this threshold"]
+            "text": [f"The {which} rows, at a threshold of {scene.run.settings.threshold:g}"]
         },
     }
 

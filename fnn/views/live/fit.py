@@ -74,6 +74,8 @@ def marks(scene: Scene) -> list[Mark]:
 def fixed(scene: Scene) -> dict[str, Columns]:
     run, (across, _), rows = scene.run, scales(scene), shown_rows(scene.run)
     (x, y), (_, low, high, _) = run.problem.places(rows).T.copy(), run.problem.source.axes[0]
+    if run.settings.added and len(x):
+        low, high = x.min(), x.max()
     looks = {**point_looks(run, rows), "colour": np.full(len(rows), "#4d9be0")}
     return {
         "beyond": {"x": [across.low, high], "x2": [low, across.high]},

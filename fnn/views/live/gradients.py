@@ -53,7 +53,7 @@ def marks(scene: Scene) -> list[Mark]:
     words = [[f"{count:.0f} dead" * bool(count) for count in frame] for frame in dead(scene)]
     looks = {"layer": names, "base": [LEAST] * len(names)}
     return [
-        Bars("sizes", sizes(scene).clip(LEAST, MOST), looks=looks),
+        Bars("sizes", sizes(scene).clip(1.3 * LEAST, MOST), looks=looks),  # even 0 leaves a stub
         Texts("dead_labels", words, looks={"layer": names}),
     ]
 

@@ -1,0 +1,96 @@
+"""What the class understood, as one page of HTML. It names nobody, so it can be shown in class."""
+
+import math
+import statistics
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from fnn.cli.marking.gradebook import most_points
+from fnn.cli.marking.students import Student
+from fnn.lab.exercises.kinds import Exercise, Prediction, Question
+from fnn.lab.exercises.points import figure
+from fnn.lab.work.grading import Course
+from fnn.lab.work.marks import Mark
+
+BANDS, HARDEST = 10, 8
+
+
+class Bar(NamedTuple):
+    label: str
+    students: int
+    is_right: bool = False
+
+
+class Outcome(NamedTuple):
+    """Of one exercise, over the class."""
+
+    lesson: str
+    exercise: Exercise
+    marks: list[Mark]
+
+    @property
+    def judged(self) -> list[Mark]:
+        return [mark for mark in self.marks if not mark.is_waiting]
+
+    @property
+    def share_earned(self) -> float:
+        return statistics.fmean(mark.points for mark in self.judged) / self.exercise.worth.points
+
+    @property
+    def tried(self) -> int:
+        return sum(bool(mark.answer) for mark in self.marks)
+
+    @property
+    def first_answers(self) -> list[Bar]:
+        if not isinstance(self.exercise, Question | Prediction):
+            return []
+        firsts = Counter(mark.attempts[0] for mark in self.marks if mark.answer)
+        right = self.exercise.right if isinstance(self.exercise, Question) else None
+        bars = [Bar(each, firsts.pop(each, 0), each == right) for each in self.exercise.options]
+        return bars + [Bar("A choice that has since been reworded", firsts.total())] * bool(firsts)
+
+    @property
+    def written_answers(self) -> list[Bar]:
+        marks = self.marks if self.exercise.is_marked_by_hand else []
+        texts = Counter(mark.answer.response.strip() for mark in marks if mark.answer and mark.done)
+        return [Bar(*each) for each in sorted(texts.items(), key=lambda e: (-e[1], e[0]))]
+
+
+def _spread(totals: Sequence[float], most: float) -> list[Bar]:
+    bands = Counter(min(math.floor(BANDS * t / (most or 1) + 1e-9), BANDS - 1) for t in totals)
+    width = 100 // BANDS
+    return [
+        Bar(f"{width * band} to {width * (band + 1) - (band < BANDS - 1)}%", bands[band])
+        for band in reversed(range(BANDS))
+    ]
+
+
+def class_report(students: Sequence[Student], course: Course, title: str) -> bytes:
+    marked, most = [student for student in students if student.is_marked], most_points(course)
+    totals = [student.total.points for student in marked]
+    outcomes = [
+        Outcome(page.replace("_", " "), exercise, [s.report.marks[page][place] for s in marked])
+        for page, exercises in course.items()
+        for place, exercise in enumerate(exercises)
+    ]
+    # While some written answers wait, the marks of the rest say nothing about the question.
+    ranked = [o for o in outcomes if o.exercise.worth.points and o.marks and o.judged == o.marks]
+    templates = Environment(
+        loader=FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=StrictUndefined
+    )
+    page = templates.get_template("class_report.html").render(
+        title=title,
+        marked=len(marked),
+        unmarked=len(students) - len(marked),
+        waiting=sum(mark.is_waiting for student in marked for mark in student.marks),
+        most=figure(most),
+        summary=[figure(of(totals or [0])) for of in (min, statistics.median, max)],
+        spread=_spread(totals, most),
+        hardest=sorted(ranked, key=lambda outcome: outcome.share_earned)[:HARDEST],
+        outcomes=outcomes,
+    )
+    return page.encode()

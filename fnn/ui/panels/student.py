@@ -1,0 +1,27 @@
+"""The student's ID, which is entered once and gives them their own seed."""
+
+import streamlit as st
+
+from fnn.lab.exercises.personal import LONGEST_ID, seed_for
+from fnn.lab.runs.setups import Setup
+from fnn.ui.parts import page_shows
+from fnn.ui.session import page, session
+from fnn.ui.widgets import mirror
+
+
+def with_own_seed(setup: Setup) -> Setup:
+    work = session().work
+    page_shows(lambda: work.student_id)
+    return {**setup, "seed": seed_for(work.student_id)}
+
+
+def id_field(name: str) -> None:
+    work, here = session().work, page().name
+    st.text_input(
+        "Your student ID",
+        max_chars=LONGEST_ID,
+        width=280,
+        help="As your university has it, with any zeros in front. It gives you your own numbers in "
+        "personal exercises, so those must be done again if you change it.",
+        **mirror(name, work.student_id, lambda typed: work.set_student_id(here, typed)),
+    )
