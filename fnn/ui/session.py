@@ -99,6 +99,7 @@ class PageMemory:
     refused_weight: tuple[Link, str] | None = None
     refused_experiment: str = ""
     drafts: dict[str, str] = field(default_factory=dict)  # by exercise: entered but not checked
+    typed_id: str = ""  # before it was tidied
     last_answered: str = ""  # the id of an exercise
     cut_short: str = ""  # likewise, for an answer that was too long
     offered: Saved | str | None = None  # a file waiting to be opened, or why it cannot be

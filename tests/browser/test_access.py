@@ -2,7 +2,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.support.courses import SHIPPED, pages_of
+from tests.support.courses import SHIPPED, exercises_of, pages_of
 from tests.support.harness import press, settle
 from tests.support.looking import expect_epoch, play_past, select
 
@@ -40,9 +40,9 @@ def test_each_page_passes_axe_in_both_themes_and_fits_a_small_phone(open_page, s
 
 
 def tab_to(page, target):
-    for _ in range(200):
+    for _ in range(300):
         page.keyboard.press("Tab")
-        if target.evaluate("element => element === document.activeElement"):
+        if target.evaluate("element => element.contains(document.activeElement)"):
             return
     pytest.fail("The keyboard cannot reach it.")
 
@@ -77,6 +77,55 @@ def test_a_lesson_by_keyboard_alone_keeps_the_focus(open_page):
     expect(page.get_by_text("What happened")).to_be_attached()
     expect(button("Run 20 epochs")).to_be_focused()
     expect(page.locator("#fnn-description")).to_contain_text("at epoch 20")
+
+
+# A group of choices is entered once, and arrow keys move within it.
+UNREACHED = """() => {
+    const unit = element => element.closest("[role=radiogroup], [role=toolbar]") ?? element;
+    const reached = new Set(window.focused.map(unit));
+    const places = "[class*=st-key-exercise-], .st-key-figure, .stSidebar";
+    const controls = [...document.querySelectorAll(`:is(${places}) :is(button, input, textarea)`)]
+        .filter(each => !each.disabled && each.checkVisibility({ visibilityProperty: true }))
+        .filter(each => !each.closest(".stNumberInput, .stSelectbox") || each.matches("input"))
+        .filter(each => !each.closest(".stElementToolbar"));
+    const missed = controls.filter(each => !reached.has(unit(each)));
+    return [controls.length, missed.map(each => each.outerHTML)];
+}"""
+
+
+@pytest.mark.parametrize("name", [name for name, found in exercises_of(SHIPPED).items() if found])
+def test_the_keyboard_reaches_every_control_of_a_lesson(open_page, shipped, name):
+    noting = "window.focused = []; addEventListener('focusin', e => focused.push(e.target))"
+    page = open_page(name, server=shipped, script=noting)
+    cards = page.locator("[class*=st-key-exercise-]")
+    tab_to(
+        page, cards.locator("button:enabled:visible, [role=radiogroup], [type=text], textarea").last
+    )
+    count, unreached = page.evaluate(UNREACHED)
+    assert count > 15 and unreached == []
+
+
+@pytest.mark.lessons("Octants")
+def test_an_id_and_attempts_by_keyboard_outlive_a_reload(open_page, shipped):
+    page = open_page("Octants", server=shipped)
+    question = page.locator("[class*=st-key-exercise-]").filter(has_text="all blue")
+    question.get_by_role("radio").first.focus()
+    for key in ("ArrowDown", "ArrowUp"):
+        page.keyboard.press(key)
+        settle(page)
+    expect(question).to_contain_text("1 point at this attempt")
+    tab_to(page, page.get_by_role("button", name="Check my answer"))
+    page.keyboard.press("Enter")
+    expect(question).to_contain_text("0.5 points at this attempt")
+    tab_to(page, page.get_by_role("textbox", name="Your student ID"))
+    page.keyboard.type("v 007\n")
+    expect(page.get_by_text("for ID V007")).to_be_visible()
+    settle(page)
+    page.reload()
+    expect(page.get_by_text("for ID V007")).to_be_attached()
+    question.get_by_text("That slice is at the back").click()
+    press(page, "Check my answer")
+    expect(question).to_contain_text("You have 0.5 of 1 point.")
 
 
 def test_reduced_motion_stills_the_dashes(open_page):

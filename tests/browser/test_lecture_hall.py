@@ -8,6 +8,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from tests.support.courses import SHIPPED, exercises_of
 from tests.support.harness import LAPTOP, PHONE, epoch, press, settle
 from tests.support.looking import CURVES, MAP, POINTS, download, expect_epoch, play_past, spot
 
@@ -50,6 +51,12 @@ def test_present_has_large_type_and_nothing_to_scroll(open_page, address):
     assert box(page, MAP)["width"] >= 550
     assert not page.evaluate(SCROLLS)
     expect(page.get_by_role("heading", name="Try it")).to_be_hidden()
+
+
+@pytest.mark.parametrize("name", [name for name, found in exercises_of(SHIPPED).items() if found])
+def test_every_lesson_fits_the_hall(open_page, shipped, name):
+    page = open_page(f"{name}?present=true", HALL, shipped)
+    page.wait_for_function(f"!({SCROLLS})()")
 
 
 def test_a_clickers_keys_work_present_in_a_frame(open_page, server):

@@ -2,10 +2,11 @@
 
 import numpy as np
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from tests.support.harness import press, settle
-from tests.support.looking import expect_epoch, play_past, spot
+from tests.support.looking import download, expect_epoch, play_past, spot
 
 
 def arc(x, y, wide, tall, start, end):
@@ -49,8 +50,9 @@ def test_digits_drawn_small_and_off_centre_are_mostly_named_rightly(open_page, s
     assert right >= 7
 
     page.locator('button:has(img[alt="Mistake 2"])').click()
-    expect(page.locator(".fnn-seen")).to_contain_text("It sees:")
-    assert f"It sees: {page.inner_text('#fnn-guess')}" not in page.inner_text(".fnn-seen")
+    expect(page.locator(".fnn-seen")).to_contain_text("Labelled")
+    settle(page)
+    assert f"Labelled {page.inner_text('#fnn-guess')}" not in page.inner_text(".fnn-seen")
 
 
 @pytest.mark.lessons("Gradient_Descent")
@@ -103,3 +105,17 @@ def test_a_drawn_curve_is_learnt(open_page, shipped):
     press(page, "Run 300 epochs")
     expect_epoch(page, 300)
     assert float(page.locator(".fnn-value").nth(2).inner_text()) < 0.05
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param(name, marks=pytest.mark.lessons(name))
+        for name in ("Gradient_Descent", "Depth", "Screening", "Digits")
+    ],
+)
+def test_any_figure_saves_as_a_picture(open_page, shipped, name, tmp_path):
+    page = open_page(f"{name}?epoch=2", server=shipped)
+    page.get_by_text("Share and download").click()
+    assert len(Image.open(download(page, "Figure as PNG", tmp_path)).getcolors(1 << 24)) > 100
+    assert "</text>" in download(page, "Figure as SVG", tmp_path).read_text(encoding="utf-8")

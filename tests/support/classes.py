@@ -121,7 +121,7 @@ def simulated_class(size, lessons):
         if student.fate == "copier":
             from_file(students[-4].files[-1]).open_into(work, "My_Work")
         work.name = student.name
-        work.set_student_id("My_Work", student.student_id + "x" * (student.fate == "typo"))
+        work.student_id = student.student_id + "X" * (student.fate == "typo")
         if student.fate == "repeated":
             student.files.append(to_file(work))
         if student.fate == "version 1":

@@ -10,7 +10,7 @@ from fnn.lab.work.files import to_file
 from fnn.lab.work.grading import grade
 from fnn.ui.course import START_PAGE
 from tests.support.courses import SHIPPED, exercises_of, small_course
-from tests.support.driver import choose, named, page_work, press, ran, session, text, visit
+from tests.support.driver import choose, page_work, press, ran, session, text, visit
 
 RUN = "run = lesson.simulation(epochs=5, controls=['seed'])\n"
 QUESTION = "lesson.question('Q?', right='a', wrong={{'b': 'Bee.', 'c': 'See.'}}, points=4, {})"
@@ -113,7 +113,7 @@ def test_work_for_another_id_does_not_count_until_that_id_is_back(tmp_path):
     visit("My_Work", choose(app.text_input, "Your number", answer))
     choose(app.text_input, "Your student ID", "008")
     assert points(app) == [0] and "another ID" in graded(app).for_other_ids[0]
-    assert named(press(app, "Undo").text_input, "Your student ID").value == "007"
+    choose(app.text_input, "Your student ID", " 00 7")
     assert points(app) == [1] and not graded(app).for_other_ids
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from fnn.core.network import Link, Node
 from fnn.data.published import printed
+from fnn.data.sources import Table
 from fnn.lab.runs.run import Run
 
 Names = Mapping[Node, str]
@@ -17,7 +18,10 @@ def node_names(run: Run) -> dict[Node, str]:
     ]
     if text := printed(run.settings.dataset, run.settings.hidden):
         hidden = text.hidden_names
-    names = [*run.problem.input_names, *hidden, *run.problem.task.outputs]
+    outputs, source = run.problem.task.outputs, run.problem.source
+    if isinstance(source, Table) and [name.casefold() for name in outputs] in (["yes"], ["true"]):
+        outputs = (source.target_name,)  # a bare "yes" would not say what it is
+    names = [*run.problem.input_names, *hidden, *outputs]
     return dict(zip(run.first.nodes, names, strict=True))
 
 

@@ -9,7 +9,6 @@ from operator import eq
 from fnn.core.checks import InputError
 from fnn.data.sources import Table
 from fnn.lab.exercises.kinds import Exercise
-from fnn.lab.exercises.personal import tidy_id
 from fnn.lab.exercises.points import MOST_ATTEMPTS
 from fnn.lab.runs.run import Run
 from fnn.lab.runs.setups import penalty_for
@@ -110,11 +109,6 @@ class Work:
         self.forget_unused_tables()
 
     # Answers
-
-    def set_student_id(self, where: str, typed: str) -> None:
-        if self.student_id:
-            self.replace(where, UndoStep("your student ID", student_id=tidy_id(typed)))
-        self.student_id = tidy_id(typed)
 
     def _place_of(self, page: str, exercise: Exercise) -> tuple[str, str]:
         """An answer given before the exercise had an id, or after it lost one, goes by its text."""

@@ -159,7 +159,8 @@ class Card:
                 heading = f"**{self.exercise.heading}{' ✓' * mark.done}**"
                 st.markdown(f"{heading} · {self.exercise.text}  \n:small[{_standing(mark)}]")
                 if self._lacks_id:
-                    id_field(f"student-{self.key}")
+                    with st.container(width=320):
+                        id_field(f"student-{self.key}")
                     return
                 if setup is not None:
                     preset_button("Set up the figure", f"preset-{self.key}", setup)

@@ -35,12 +35,13 @@ def my_work() -> None:
     work = session().work
     st.markdown(_WHERE[session().copy.keeping.device])
     status.device_buttons()
-    _overview(work)
     saving, opening = st.columns(2, gap="large")
     with saving:
         _save(work)
     with opening:
         _open(work)
+    st.subheader("Your points", anchor=False)
+    _overview(work)
     st.subheader("Leave nothing behind", anchor=False)
     with st.popover("Clear my work", help="Forgets everything that this browser keeps."):
         st.markdown(
@@ -97,7 +98,7 @@ def _save(work: Work) -> None:
         help="It goes in the file, and from there into your instructor's gradebook.",
         **mirror("name", work.name, partial(setattr, work, "name")),
     )
-    id_field("student")
+    id_field("student", live="100ms")
     runs = [run for each in work.pages.values() for run in (each.run, each.pinned) if run]
     with_uploads = False
     with st.container():

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from fnn.lab.exercises.personal import LONGEST_ID, seed_for
+from fnn.lab.exercises.personal import LONGEST_ID, seed_for, tidy_id
 from fnn.lab.runs.setups import Setup
 from fnn.ui.parts import page_shows
-from fnn.ui.session import page, session
+from fnn.ui.session import memory, session
 from fnn.ui.widgets import mirror
 
 
@@ -15,13 +15,18 @@ def with_own_seed(setup: Setup) -> Setup:
     return {**setup, "seed": seed_for(work.student_id)}
 
 
-def id_field(name: str) -> None:
-    work, here = session().work, page().name
+def id_field(name: str, live: str | bool = False) -> None:
+    work, remembered = session().work, memory()
+
+    def enter(typed: str) -> None:
+        remembered.typed_id, work.student_id = typed, tidy_id(typed)
+
+    is_current = tidy_id(remembered.typed_id) == work.student_id
     st.text_input(
         "Your student ID",
         max_chars=LONGEST_ID,
-        width=280,
+        live=live,
         help="As your university has it, with any zeros in front. It gives you your own numbers in "
         "personal exercises, so those must be done again if you change it.",
-        **mirror(name, work.student_id, lambda typed: work.set_student_id(here, typed)),
+        **mirror(name, remembered.typed_id if is_current else work.student_id, enter),
     )
