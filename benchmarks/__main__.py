@@ -7,12 +7,12 @@ import traceback
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks import classroom, core, costs, figure, pages, replicas, soak
+from benchmarks import classroom, core, costs, figure, marking, pages, replicas, soak
 from benchmarks.report import Options, Rows
 
 PARTS: dict[str, Callable[[Options], Rows]] = {
     f"{module.__name__.rpartition('.')[2]}.{part.__name__}": part
-    for module in (core, figure, costs, pages, classroom, replicas, soak)
+    for module in (core, marking, figure, costs, pages, classroom, replicas, soak)
     for part in module.PARTS
 }
 

@@ -44,6 +44,8 @@ def _service(logs: Sequence[Log], targets: Targets) -> Rows:
     yield Row(
         f"frames, of {LEAST_FRAMES} a second, worst", percentile(frames, 0), "%", least, note=note
     )
+    frozen = sum(log.seconds_frozen for log in played) / sum(log.seconds_played for log in logs)
+    yield Row("time spent out of frames", 100 * frozen, "%")
     yield _waits("controls", logs, CONTROLS, targets.answer)
     for kind in (*CONTROLS, "arrival", "page change", "upload"):
         yield _waits(f"  {kind}", logs, [kind])
@@ -59,11 +61,16 @@ def _privacy(logs: Sequence[Log]) -> Row:
 
 
 def _lesson(
-    size: int, share: float, options: Options, targets: Targets, heavy: Sequence[Habit] = ()
+    size: int,
+    share: float,
+    options: Options,
+    targets: Targets,
+    heavy: Sequence[Habit] = (),
+    habit: Habit = habits.follow_lessons,
 ) -> Rows:
     size, seconds = options.students or size, options.seconds or 120
     heavy = heavy[: size - 1]
-    seats = [*heavy, *[habits.follow_lessons] * (size - len(heavy))]
+    seats = [*heavy, *[habit] * (size - len(heavy))]
     with room.pinned_server(share * slow_core()) as server, browsing.chromium() as browser:
         url = f"{server.url}/Playground?speed={BROWSER_SPEED}"
         page = browsing.visit(browsing.laptop(browser).new_page(), url)
@@ -127,6 +134,11 @@ def crowd(options: Options) -> Rows:
     return _lesson(200, 1, options, Targets())
 
 
+def digits(options: Options) -> Rows:
+    """30 on a slow core, all training Digits"""
+    return _lesson(30, 1, options, Targets(50, None, 600), habit=habits.train_digits)
+
+
 def _cpu_over(server: Server, seconds: float) -> float:
     time.sleep(2)  # for reruns that are under way
     meter = Meter(server)
@@ -163,4 +175,4 @@ def idle(options: Options) -> Rows:
         yield room.errors(logs)
 
 
-PARTS = (usual, whole_core, weak, heavy, crowd, idle)
+PARTS = (usual, whole_core, weak, heavy, crowd, digits, idle)

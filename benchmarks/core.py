@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.neural_network import MLPRegressor
+from sklearn.neural_network import MLPClassifier, MLPRegressor
 
 import fnn
 from benchmarks import workloads
@@ -22,6 +22,7 @@ from fnn.lab.exercises.goals import Goal
 from fnn.lab.exercises.kinds import Challenge
 from fnn.lab.runs.experiments import Experiment
 from fnn.lab.runs.run import Run
+from fnn.lab.runs.setups import lesson_defaults
 from fnn.lab.settings import Settings
 from fnn.lab.work.files import from_file, to_file
 from fnn.lab.work.grading import grade
@@ -111,6 +112,27 @@ def scikit_learn(options: Options) -> Rows:
         yield Row(name, ours / theirs, "x", at_least=10, note=note)
 
 
+def digits(options: Options) -> Rows:
+    """the Digits lesson's run, with its scores after each epoch, against MLPClassifier"""
+    settings, epochs = lesson_defaults({"dataset": "digits", "hidden": [16]}), 5
+    inputs, targets = Run.begin(settings).problem.training.rows
+    model = MLPClassifier(
+        (16,),
+        solver="sgd",
+        alpha=0,
+        batch_size=settings.batch_size,
+        learning_rate_init=settings.learning_rate,
+        max_iter=epochs,
+        momentum=0,
+        random_state=0,
+    )
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        theirs = epochs / seconds(partial(model.fit, inputs, targets.argmax(axis=1)), options)
+    ours = epochs / seconds(lambda: Run.begin(settings).at(epochs), options)
+    note = f"{number(ours)} against {number(theirs)} epochs/s"
+    yield Row("speed", ours / theirs, "x", at_least=5, note=note)
+
+
 def starts(options: Options) -> Rows:
     """Many Starts, with each start's curve and map"""
 
@@ -177,4 +199,4 @@ def hand_in(options: Options) -> Rows:
         yield Row(f"{name}: marks", done, at_least=len(course), note=" ".join(report.problems[:1]))
 
 
-PARTS = (numpy, scikit_learn, starts, rewind, tables, hand_in)
+PARTS = (numpy, scikit_learn, digits, starts, rewind, tables, hand_in)

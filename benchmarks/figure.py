@@ -126,6 +126,29 @@ def controls(options: Options) -> Rows:
                     yield Row(f"{lesson}: {button}", median(taken), "s", at_most=0.1, note=note)
 
 
+def digits(options: Options) -> Rows:
+    """on a slow core: playing the 20 epochs, and from lifting the pen to the answer"""
+    with room.pinned_server(slow_core()) as server, browsing.chromium() as browser:
+        page = visit(browsing.laptop(browser).new_page(), f"{server.url}/Digits")
+        began = time.monotonic()
+        press(page, "Start")
+        page.wait_for_function("document.querySelector('#fnn-epoch').textContent === '20'")
+        yield Row("20 epochs", time.monotonic() - began, "s", at_most=12)
+        waits = []
+        for _ in range(options.repeats):
+            press(page, "Clear")
+            page.wait_for_function("!document.querySelector('#fnn-guess').textContent")
+            page.locator("#fnn-pad").hover(position={"x": 80, "y": 30})
+            page.mouse.down()
+            page.locator("#fnn-pad").hover(position={"x": 70, "y": 120})
+            began = time.monotonic()
+            page.mouse.up()
+            page.wait_for_function("document.querySelector('#fnn-guess').textContent")
+            waits.append(time.monotonic() - began)
+            page.wait_for_timeout(1000)
+        yield Row("the answer", median(waits), "s", at_most=0.3, note=f"slowest {max(waits):.2f} s")
+
+
 def hover(_: Options) -> Rows:
     """pointing at each node of XOR at rest"""
     with _app() as (url, context):
@@ -169,4 +192,4 @@ def traffic(options: Options) -> Rows:
                 yield Row(lesson, rate if seen.epochs else float("nan"), "kB/s", None, 100, note)
 
 
-PARTS = (first_lessons, playground, starved, controls, hover, big_table, traffic)
+PARTS = (first_lessons, playground, starved, controls, digits, hover, big_table, traffic)

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
+from itertools import count
 from random import Random
 
 from benchmarks import workloads
@@ -14,6 +15,8 @@ from fnn.lab.settings import Settings
 
 Habit = Callable[[Student, Random], Awaitable[None]]
 THINKING = (5, 25)  # seconds of watching between one move and the next
+_SMALL = {"0.01", "0.03", "0.1"}
+SLIDERS = {"learning_rate": _SMALL, "l2": _SMALL, "rare_weight": {"1", "5", "10"}}
 
 
 async def _think(random: Random) -> None:
@@ -28,13 +31,14 @@ async def _stop_and_step(student: Student, random: Random) -> None:
 
 async def _change_setting(student: Student, random: Random) -> None:
     tab = student.tab
-    if slider := next((key for key in ("learning_rate", "l2") if key in tab.states), None):
-        others = {"0.01", "0.03", "0.1"} - {*tab.states[slider].string_array_value.data}
-        change = student.change(
-            slider, string_array_value={"data": [random.choice(sorted(others))]}
-        )
-    else:
+    if key := next((key for key in SLIDERS if key in tab.states), None):
+        others = SLIDERS[key] - {*tab.states[key].string_array_value.data}
+        change = student.change(key, string_array_value={"data": [random.choice(sorted(others))]})
+    elif "show_test" in tab.states:
         change = student.change("show_test", bool_value=not tab.states["show_test"].bool_value)
+    else:
+        others = {"Tanh", "ReLU"} - {tab.states["activation"].string_value}
+        change = student.change("activation", string_value=min(others))
     await student.timed("setting", change)
 
 
@@ -62,6 +66,16 @@ async def follow_lessons(student: Student, random: Random, leaving: float = 0.05
         if random.random() < leaving:
             return
         await random.choices(list(MOVES), list(MOVES.values()))[0](student, random)
+
+
+async def train_digits(student: Student, random: Random) -> None:
+    """The lesson's 20 epochs, and after some thought again, from other weights."""
+    for start in count():
+        await student.open("Digits", f"start={start}")
+        await student.press("Start")
+        while student.playing:
+            await asyncio.sleep(0.5)
+        await _think(random)
 
 
 async def _keep_playing(student: Student, random: Random, downloads: Sequence[str] = ()) -> None:

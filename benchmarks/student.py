@@ -21,6 +21,7 @@ TICK = 1 / 30  # seconds
 TICKER_RETRY, ASK_RETRY = 5, 4  # seconds
 STILL, REEL, TICKER = "unseen-still", "unseen-reel", "unseen-tick"
 LEAST_FRAMES = 15  # a second
+FROZEN = 0.25
 FIRST_SEED = 10_000  # above any lesson's own
 TABLE_NAME = re.compile(rb"tableof(\d+)")
 
@@ -38,6 +39,7 @@ class Log:
     frames_due: float = 0  # LEAST_FRAMES a second, or one for each epoch if that is fewer
     frames_played: float = 0
     seconds_played: float = 0
+    seconds_frozen: float = 0  # out of frames for over FROZEN seconds
     reels: int = 0
     slices: int = 0  # of Many Starts
     lateness: float = 0  # the most by which this process was late with a tick
@@ -155,6 +157,8 @@ class Student:
             self.log.frames_due += min(float(speed), LEAST_FRAMES) * (now - before)
             self.log.frames_played += self.frames_by(now) - self.frames_by(before)
             self.log.seconds_played += now - before
+            is_overdue = now > self._times[-1] + 1 / self._reel["rate"] + FROZEN
+            self.log.seconds_frozen += is_overdue * (now - before)
         if now >= self._ask_at:
             self._ask_at = now + ASK_RETRY
             await self._ask(play=self._reel["play"], after=self._epochs[-1], shown=self.epoch)

@@ -8,7 +8,8 @@ from fnn.data.tables import MAX_CLASSES, MAX_INPUT_NODES, MAX_ROWS
 from tests.support.harness import ROOT
 
 PAGES = [file.stem.partition("_")[2] for file in sorted((ROOT / "pages").glob("[0-9]*.py"))]
-LESSONS = [page for page in PAGES if page not in ("Backprop", "My_Work")]  # those with Start
+WITHOUT_START = ("Backprop", "Glossary", "My_Work")
+LESSONS = [page for page in PAGES if page not in WITHOUT_START]
 
 DEEP = (8,) * 6
 DEEPEST = f"hidden={','.join(map(str, DEEP))}"

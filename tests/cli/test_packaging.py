@@ -1,4 +1,4 @@
-"""The wheel, installed outside the checkout. It borrows this environment's other packages."""
+"""Installs from the wheel and from git. They borrow this environment's other packages."""
 
 import os
 import shutil
@@ -12,7 +12,8 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support import harness
-from tests.support.courses import ROOT
+from tests.support.classes import canvas_files, rows_of, simulated_class
+from tests.support.courses import ROOT, exercises_of
 
 PLAIN = "from fnn.ui import lesson\nlesson.start('Plain')\nlesson.simulation()"
 
@@ -26,10 +27,30 @@ def wheel(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def site(wheel, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("site")
-    install = ["pip", "install", "--no-deps", "--no-index", "--target", folder, wheel]
-    subprocess.run([sys.executable, "-m", *install], check=True)
+def repository(tmp_path_factory):
+    """Of the files as they are now, committed or not."""
+    folder = tmp_path_factory.mktemp("repository")
+    for name in ("fnn", "pages", ".streamlit"):
+        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in (
+        "pyproject.toml",
+        "requirements.txt",
+        "README.md",
+        "streamlit_app.py",
+        ".gitignore",
+    ):
+        shutil.copy(ROOT / name, folder)
+    git = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.org", "-C", folder]
+    for command in (["init"], ["add", "."], ["commit", "--no-verify", "-m", "All"]):
+        subprocess.run([*git, *command], check=True, capture_output=True)
+    return f"git+{folder.as_uri()}"
+
+
+@pytest.fixture(scope="module", params=["wheel", "repository"])
+def site(request, tmp_path_factory):
+    folder, source = tmp_path_factory.mktemp("site"), request.getfixturevalue(request.param)
+    install = ["install", "--no-deps", "--no-index", "--no-build-isolation", "--target", folder]
+    subprocess.run([sys.executable, "-m", "pip", *install, source], check=True)
     # The same source gives the same machine code, so the checkout's is borrowed where it exists.
     for file in (ROOT / "fnn/core").glob("*.py"):
         shutil.copystat(file, folder / "fnn/core" / file.name)
@@ -84,6 +105,17 @@ def test_it_trains_every_lesson_of_its_own_course(site, tmp_path):
         said, _ = process.communicate()
     assert str(site / "fnn" / "course") in said
     assert said.endswith("Found no faults.\n"), said
+
+
+def test_it_grades_the_whole_course_from_an_empty_folder(site, tmp_path):
+    (student,) = simulated_class(1, [name for name, found in exercises_of(ROOT).items() if found])
+    archive, roster = canvas_files([student], tmp_path)
+    (empty := tmp_path / "empty").mkdir()
+    with fnn(site, empty, "grade", archive, "--roster", roster, "--output", "marks.csv") as process:
+        said, _ = process.communicate()
+    assert str(site / "fnn" / "course") in said
+    assert float(rows_of(empty / "Grades.csv")[-1]["fnn"]) == student.saw
+    assert (empty / "marks-report.html").is_file()
 
 
 def test_it_serves_the_course_that_it_is_run_in_to_this_computer_only(site, tmp_path):

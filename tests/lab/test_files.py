@@ -237,6 +237,7 @@ def test_an_honest_run_that_misses_its_challenge_earns_nothing():
 
 def test_a_run_too_long_to_replay_is_judged_by_its_weights_and_flagged(monkeypatch):
     monkeypatch.setattr(grading, "MAX_REPLAY_SECONDS", 0)
+    grading._replays_of.cache_clear()
     report = grade(sample(), COURSE)
     assert (marks(report), report.replays) == (4, False)
     assert "past the limit" in report.problems[0] and "weights were judged" in report.problems[0]

@@ -11,12 +11,12 @@ import numpy as np
 
 from fnn.core.checks import Floats, InputError
 from fnn.data.sources import Table
-from fnn.lab.exercises.kinds import Exercise, Prediction
+from fnn.lab.exercises.kinds import Exercise
 from fnn.lab.exercises.personal import seed_for
 from fnn.lab.runs.run import MAX_REPLAY_SECONDS, Run
 from fnn.lab.saving.records import MissingTableError, run_from
 from fnn.lab.saving.schema import RunRecord
-from fnn.lab.settings import Settings
+from fnn.lab.settings import SETTINGS, Effect, having
 from fnn.lab.work.files import from_file
 from fnn.lab.work.marks import Mark
 from fnn.lab.work.work import Work
@@ -36,19 +36,10 @@ class Report(NamedTuple):
     for_other_ids: Sequence[str] = ()  # personal exercises that were not done from its ID's seed
 
 
-@lru_cache(maxsize=64)
-def _trained(settings: Settings, epochs: int) -> Run:
-    return Run.begin(settings).at(epochs)
-
-
-def _beginning(saved: Run, exercise: Exercise | None) -> Run:
-    """A prediction sets the whole class the same run, so that run is trained only once."""
-    if isinstance(exercise, Prediction) and not saved.changes:
-        asked = replace(Settings(), **exercise.goal.kept)
-        if not saved.origin.differences_in_numbers(asked):
-            run = _trained(asked, int(exercise.goal.conditions["from_epoch"]))
-            return replace(run, origin=saved.origin)
-    return Run.begin(saved.origin, saved.changes)
+@lru_cache(maxsize=128)
+def _replays_of(recipe: str) -> list[Run]:
+    """The furthest so far, if any. Much of a class makes the same runs, to one epoch or another."""
+    return []
 
 
 class _Replayer:
@@ -58,16 +49,15 @@ class _Replayer:
         self.tables = tables
         self.seconds_left = float(MAX_REPLAY_SECONDS)
         self.problems: list[str] = []
-        self._latest: dict[str, Run] = {}
 
-    def to_judge(self, where: str, exercise: Exercise | None, record: RunRecord) -> Run | None:
+    def to_judge(self, where: str, record: RunRecord) -> Run | None:
         """The run as saved, unless replaying shows that it was altered."""
         try:
             saved = run_from(record, self.tables)
         except MissingTableError as error:
             self.problems.append(f"{where}: cannot be replayed. {error}")
             return None
-        replayed = self._replayed(saved, record, exercise)
+        replayed = self._replayed(saved, record)
         fault = ""
         if not _close(np.array(saved.scores), np.array(msgspec.structs.astuple(record.results))):
             fault = "Its stated results are not those that its weights give."
@@ -86,19 +76,20 @@ class _Replayer:
             limit = f"the limit of {MAX_REPLAY_SECONDS} seconds of computing for a hand-in"
             self.problems.append(f"{where}: replaying it is past {limit}, {_BY_WEIGHTS}")
         else:
-            return replace(saved, history=replayed.history)
+            return replace(saved, history=replayed.history.until(saved.epoch))
         return saved
 
-    def _replayed(self, saved: Run, record: RunRecord, exercise: Exercise | None) -> Run | None:
-        # An answer's run is often an earlier epoch of the page's run: train that only once.
-        recipe = repr((record.settings, record.changes))
-        run = (self._latest.get(recipe) or _beginning(saved, exercise)).nearest(saved.epoch)
+    def _replayed(self, saved: Run, record: RunRecord) -> Run | None:
+        settings = {**record.settings, **having(Effect.VIEW, dict.fromkeys(SETTINGS))}
+        known = _replays_of(repr((settings, record.changes)))
+        run = (known[0] if known else Run.begin(saved.origin, saved.changes)).nearest(saved.epoch)
         seconds = (saved.epoch - run.epoch) * run.epoch_seconds
         if seconds > self.seconds_left:
             return None
         self.seconds_left -= seconds
-        self._latest[recipe] = run.at(saved.epoch)
-        return self._latest[recipe]
+        run = run.at(saved.epoch)
+        known[:] = [max([*known, run], key=lambda each: (each.furthest, len(each.checkpoints)))]
+        return run
 
 
 def _close(ours: Floats, theirs: Floats) -> bool:
@@ -120,7 +111,7 @@ def grade(content: bytes, course: Course, *, is_whole_course: bool = True) -> Re
     for page in pages:
         for exercise in course.get(page, ()):
             where, flagged = f"{page}, “{exercise.text[:40]}”", len(replayer.problems)
-            mark = work.mark(page, exercise, partial(replayer.to_judge, where, exercise))
+            mark = work.mark(page, exercise, partial(replayer.to_judge, where))
             marks.setdefault(page, []).append(_without_run(mark))
             if not (mark.answer and mark.answer.done):
                 continue
@@ -142,7 +133,7 @@ def grade(content: bytes, course: Course, *, is_whole_course: bool = True) -> Re
         roles = [("run", record.run), ("pinned run", record.pinned)]
         for role, run in [*roles, *(("run", waiting) for waiting in record.waiting)]:
             if run:
-                replayer.to_judge(f"{page}, {role}", None, run)
+                replayer.to_judge(f"{page}, {role}", run)
     problems = [*saved.damage, *replayer.problems, *remarks]
     return Report(
         *(saved.name, marks, problems, not (replayer.problems or saved.damage)),
