@@ -142,7 +142,7 @@ def test_a_roster_beside_the_output_is_never_written_over(tmp_path):
     ("site", "column"),
     [
         *((canvas_files, column) for column in ("ID", "Student", "Section")),
-        *((moodle_files, column) for column in ("Identifier", "Grade", "Feedback comments")),
+        *((moodle_files, column) for column in ("Identifier", "Grade", "Maximum Grade")),
     ],
 )
 def test_a_wrong_roster_names_the_column_that_is_missing(site, column, tmp_path, capsys):

@@ -26,6 +26,7 @@ _CANVAS_NAMES = ["Student", "LastName", "FirstName"]
 _CANVAS_IDS = ["SIS User ID", "SIS Login ID", "Integration ID"]
 _MOODLE_NAMES = ["Full name"]
 _MOODLE_IDS = ["ID number", "Username", "Email address"]
+_FEEDBACK = "Feedback comments"
 _MOODLE_ONLY = ["Identifier", "Full name", "Maximum Grade", "Last modified (grade)"]
 
 
@@ -97,7 +98,7 @@ class Canvas(Roster):
         super().__init__(sheet, _CANVAS_NAMES, _CANVAS_IDS)
 
     def _site_id(self, row: Row) -> str:
-        return row.cells[self._id].strip()
+        return row.cells[self._id].strip().removesuffix(".0")
 
     @property
     def _separator(self) -> str:
@@ -136,10 +137,6 @@ class Moodle(Roster):
             sheet.place(name, _ADVICE)
             for name in ("Identifier", "Grade", "Maximum Grade", "Last modified (grade)")
         )
-        self._feedback = sheet.place(
-            "Feedback comments",
-            "Tick Feedback comments in the assignment's settings, and download it again.",
-        )
         self._status = sheet.find("Status")
         super().__init__(sheet, _MOODLE_NAMES, _MOODLE_IDS)
         self._maximums = {
@@ -159,13 +156,15 @@ class Moodle(Roster):
         return maximum
 
     def _rows_with(self, results: Mapping[str, Result], most: float, title: str) -> list[list[str]]:
-        rows = [[*self.sheet.header]]
+        # Moodle leaves this column out, and ignores it, unless the assignment takes comments.
+        extra = [] if (found := self.sheet.find(_FEEDBACK)) else [_FEEDBACK]
+        rows, feedback = [self.sheet.header + extra], found[0] if found else -1
         for row in self.sheet.rows:
-            rows.append(cells := [*row.cells])
+            rows.append(cells := row.cells + [""] * len(extra))
             if result := results.get(site_id := self._site_id(row)):
                 # Moodle skips a grade above its maximum, and a file cannot change that maximum.
                 cells[self._grade] = figure(result.points * self._maximums[site_id] / (most or 1))
-                cells[self._feedback] = html.escape(result.feedback).replace("\n", "<br>")
+                cells[feedback] = html.escape(result.feedback).replace("\n", "<br>")
         return rows
 
 
