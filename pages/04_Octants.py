@@ -81,7 +81,7 @@ lesson.number(
     id="own-z",
     measure=lambda run: max(run.network.weights[0][2], key=abs),
     tolerance=0.02,
-    hint="Hover over the three links out of Z. Take the strongest, with its sign.",
+    hint="See **Numbers**, under **Look closer**. Take the strongest link from Z, with its sign.",
     personal=True,
     points=2,
 )

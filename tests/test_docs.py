@@ -6,6 +6,7 @@
 import inspect
 import re
 import shlex
+import shutil
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
@@ -111,6 +112,7 @@ def commands(doc):
 
 @pytest.mark.parametrize("doc", [*filter(commands, DOCS)], ids=lambda doc: doc.stem)
 def test_commands_succeed(doc, course):
+    shutil.copy(RELEASED / "pages/02_XOR.py", course / "pages")
     for arguments in commands(doc):
         assert main(arguments) == 0, arguments
 

@@ -56,6 +56,7 @@ def warm_up() -> tuple[Future[object], Future[object]]:
     streamlit_internals.keep_uploads_in_memory(2 * MAX_FILE_BYTES)
     streamlit_internals.watch_files_cheaply()
     streamlit_internals.keep_downloads_until_fetched()
+    streamlit_internals.keep_replies_to_downloads()
     streamlit_internals.ignore_pages_left()
     thread = ThreadPoolExecutor(1)
     return thread.submit(lambda: Run.begin(Settings()).predict([[0, 0]])), thread.submit(train)

@@ -21,6 +21,7 @@ import streamlit as st
 from starlette.formparsers import MultiPartParser
 from streamlit.proto.ClientState_pb2 import ClientState
 from streamlit.runtime.app_session import AppSession
+from streamlit.runtime.forward_msg_queue import ForwardMsgQueue
 from streamlit.runtime.media_file_manager import MediaFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.watcher import local_sources_watcher, polling_path_watcher
@@ -81,6 +82,18 @@ def keep_downloads_until_fetched() -> None:
         return names
 
     MediaFileManager._get_inactive_file_ids = unused_and_old  # type: ignore[method-assign, assignment]
+
+
+def keep_replies_to_downloads() -> None:
+    """A rerun drops unsent messages. If one answers a download, that button spins for ever."""
+    clear = ForwardMsgQueue.clear
+
+    def all_but_replies(queue: ForwardMsgQueue, *args: Any, **kwargs: Any) -> None:
+        replies = [each for each in queue._queue if each.HasField("backend_operation_response")]
+        clear(queue, *args, **kwargs)
+        queue._queue += [each for each in replies if each not in queue._queue]
+
+    ForwardMsgQueue.clear = all_but_replies  # type: ignore[method-assign, assignment]
 
 
 def watch_files_cheaply() -> None:

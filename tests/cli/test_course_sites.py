@@ -126,8 +126,9 @@ def test_a_canvas_export_with_semicolons_keeps_them_and_its_column_is_filled_aga
     write_rows(roster, [["Marks"], [], *cells(roster)], "cp1252", delimiter=";")
     assert grade(archive, roster, "--title", "quiz") == 0
     header, _, possible, marked, missing = cells("out/Grades.csv", delimiter=";")
-    assert (len(header), possible[5], missing[5]) == (7, f"{most_points():g}", "-1.50")
-    assert (marked[0], marked[5]) == (student.name, str(student.saw).replace(".", ","))
+    assert (len(header), possible[5], missing[5]) == (7, "10.00", "-1.50")
+    scaled = round(10 * student.saw / most_points(), 2)
+    assert (marked[0], marked[5]) == (student.name, str(scaled).replace(".", ","))
 
 
 def test_a_roster_beside_the_output_is_never_written_over(tmp_path):

@@ -185,6 +185,7 @@ def test_written_answers_wait_for_marks_that_survive_grading_again(dialect, essa
     assert ": - Très bien." in graded({}, "--replace")["a.json"]["feedback"]
 
     assert totals("--lessons", "AND") == {"Ada": "0", "Bo": "0"}
+    assert "Nobody has answered anything in AND" in capsys.readouterr().out
     assert totals() == {"Ada": "3.5", "Bo": "1"}
 
     hand_in_files({"a.json": essay("Ada", "I have changed my mind.")})
@@ -233,6 +234,18 @@ def test_copies_are_pointed_out_and_work_that_is_merely_the_same_is_not(essay):
     found = {file[:-5]: row["look into"] for file, row in rows.items() if row["look into"]}
     assert found.keys() == {"original", "opened and reworded", "writer", "paster"}
     assert "3 answers with Bo" in found["original"] and "word for word as Di" in found["paster"]
+
+
+def test_a_renamed_file_of_version_1_is_a_copy_only_if_it_has_something_of_its_own(course):
+    def named(name, response):
+        answers = {"AND": {"Why?": {"kind": "written", "response": response, "done": True}}}
+        head = {"format": "fnn-work", "version": 1, "name": name}
+        return json.dumps(head | {"answers": answers, "runs": {}, "tables": {}}).encode()
+
+    own = "It wants both inputs on."
+    texts = {"Ada": own, "Bo": own, "Cy": "Both.", "Di": "Both."}
+    rows = graded({f"{name}.json": named(name, text) for name, text in texts.items()})
+    assert [row["name"] for row in rows.values() if row["look into"]] == ["Ada", "Bo"]
 
 
 def test_of_one_students_files_the_one_saved_last_counts(essay):

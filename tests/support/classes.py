@@ -126,6 +126,8 @@ def simulated_class(size, lessons):
             student.files.append(to_file(work))
         if student.fate == "version 1":
             old = json.loads((REFERENCE / "whole_course_version_1.json").read_bytes())
+            for answer in old["answers"]["XOR"].values():
+                answer["response"] += f" {number}" * (answer["kind"] == "written")
             student.files.append(json.dumps(old | {"name": student.name}).encode())
             from_file(student.files[0]).open_into(work, "My_Work")
         elif student.fate != "missing":

@@ -1,6 +1,8 @@
 import json
 
 import pytest
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from streamlit.runtime.forward_msg_queue import ForwardMsgQueue
 
 from fnn.lab.saving.schema import VERSION
 from fnn.lab.work.files import to_file
@@ -240,3 +242,14 @@ def test_a_damaged_record_is_named_and_the_rest_opens():
     app = offer(visit("My_Work"), json.dumps(saved).encode())
     assert "The run of XOR is damaged" in app.warning[0].value
     assert "| XOR | 1 of 4 |" in text(press(app, "Open it"))
+
+
+def test_a_rerun_does_not_drop_the_reply_to_a_download():
+    visit("My_Work")
+    queue, reply, other = ForwardMsgQueue(), ForwardMsg(), ForwardMsg()
+    reply.backend_operation_response.request_id = "mine"
+    other.delta.new_element.markdown.body = "Stale"
+    for message in (reply, other):
+        queue.enqueue(message)
+    queue.clear(retain_lifecycle_msgs=True)
+    assert queue.flush() == [reply]

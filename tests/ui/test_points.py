@@ -112,9 +112,11 @@ def test_work_for_another_id_does_not_count_until_that_id_is_back(tmp_path):
     answer = own_bias(app)
     visit("My_Work", choose(app.text_input, "Your number", answer))
     choose(app.text_input, "Your student ID", "008")
-    assert points(app) == [0] and "another ID" in graded(app).for_other_ids[0]
+    assert points(app) == [0] and graded(app).marks["Task"][0].is_for_another_id
+    assert "done for another ID" in app.warning[0].value
     choose(app.text_input, "Your student ID", " 00 7")
-    assert points(app) == [1] and not graded(app).for_other_ids
+    assert points(app) == [1] and not app.warning
+    assert points(choose(visit("Task", app).text_input, "Your number", "99")) == [1]
 
 
 def test_a_personal_challenge_needs_the_students_own_seed(tmp_path):

@@ -11,7 +11,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from fnn.cli.marking.gradebook import most_points
 from fnn.cli.marking.students import Student
-from fnn.lab.exercises.kinds import Exercise, Prediction, Question
+from fnn.lab.exercises.kinds import Challenge, Exercise, Prediction, Question
 from fnn.lab.exercises.points import figure
 from fnn.lab.work.grading import Course
 from fnn.lab.work.marks import Mark
@@ -33,22 +33,25 @@ class Outcome(NamedTuple):
     marks: list[Mark]
 
     @property
-    def judged(self) -> list[Mark]:
-        return [mark for mark in self.marks if not mark.is_waiting]
+    def answered(self) -> list[Mark]:
+        return [mark for mark in self.marks if mark.answer]
+
+    @property
+    def can_be_ranked(self) -> bool:
+        is_marked = not any(mark.is_waiting for mark in self.marks)
+        return bool(self.exercise.worth.points and self.answered and is_marked)
 
     @property
     def share_earned(self) -> float:
-        return statistics.fmean(mark.points for mark in self.judged) / self.exercise.worth.points
-
-    @property
-    def tried(self) -> int:
-        return sum(bool(mark.answer) for mark in self.marks)
+        """A challenge leaves no trace until it is met, so there everyone counts."""
+        marks = self.marks if isinstance(self.exercise, Challenge) else self.answered
+        return statistics.fmean(mark.points for mark in marks) / self.exercise.worth.points
 
     @property
     def first_answers(self) -> list[Bar]:
         if not isinstance(self.exercise, Question | Prediction):
             return []
-        firsts = Counter(mark.attempts[0] for mark in self.marks if mark.answer)
+        firsts = Counter(mark.attempts[0] for mark in self.answered)
         right = self.exercise.right if isinstance(self.exercise, Question) else None
         bars = [Bar(each, firsts.pop(each, 0), each == right) for each in self.exercise.options]
         return bars + [Bar("A choice that has since been reworded", firsts.total())] * bool(firsts)
@@ -77,8 +80,7 @@ def class_report(students: Sequence[Student], course: Course, title: str) -> byt
         for page, exercises in course.items()
         for place, exercise in enumerate(exercises)
     ]
-    # While some written answers wait, the marks of the rest say nothing about the question.
-    ranked = [o for o in outcomes if o.exercise.worth.points and o.marks and o.judged == o.marks]
+    ranked = [outcome for outcome in outcomes if outcome.can_be_ranked]
     templates = Environment(
         loader=FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=StrictUndefined
     )

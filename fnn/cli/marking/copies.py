@@ -1,4 +1,4 @@
-"""Hand-ins that may not be the student's own. They are pointed out, and keep their marks.
+"""Hand-ins that may not be the student's own. They are only pointed out.
 
 Honest students give the same answers and, from a lesson's seed, the same runs. So those prove
 nothing, and only what could not come about twice is compared.
@@ -24,7 +24,8 @@ def point_out(students: Sequence[Student], roster: Mapping[str, Entry]) -> None:
     signs: list[tuple[Callable[[Student], Iterable[Hashable]], str, str, int]] = [
         (_stamps, "Copy: shares the saved record of {} with {}.", "answer", everyone),
         (_long_answers, "Has {} word for word as {}.", "written answer", few),
-        (_identity, "Copy: has {} in common with {}.", "typed ID or name", everyone),
+        (_typed_id, "Copy: has {} in common with {}.", "typed ID", everyone),
+        (_unstamped, "Copy: has {} that is alike in every detail to that of {}.", "file", everyone),
     ]
     for sign, words, noun, most in signs:
         for student, shared, others in _sharing(marked, sign, most):
@@ -43,10 +44,13 @@ def _long_answers(student: Student) -> Iterable[tuple[str, ...]]:
             yield from [words] * (len(words) >= OWN_WORDS)
 
 
-def _identity(student: Student) -> Iterable[Hashable]:
-    """Two students can have one name, but hardly in files that are the same to the byte."""
-    report = student.report
-    return filter(None, [report.student_id or (report.name and report.checksum)])
+def _typed_id(student: Student) -> Iterable[str]:
+    return filter(None, [student.report.student_id])
+
+
+def _unstamped(student: Student) -> Iterable[bytes]:
+    """Version 1 had neither stamps nor IDs."""
+    return filter(None, [] if any(_stamps(student)) else [student.report.checksum])
 
 
 def _sharing(
@@ -81,4 +85,6 @@ def _check_ids(students: Sequence[Student], owner_of: Mapping[str, Entry]) -> No
         elif has_such_ids:
             student.suspicions.append(f"Made for another ID: {student_id} is not in the roster.")
     for student in students:
-        student.suspicions += student.report.for_other_ids
+        if count := sum(mark.is_for_another_id for mark in student.marks):
+            exercises = counted(count, "personal exercise")
+            student.suspicions.append(f"Made for another ID, and so earns nothing: {exercises}.")

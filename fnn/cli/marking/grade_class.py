@@ -64,7 +64,7 @@ def grade_class(
         }
         contents[outputs.roster] = roster.filled(marks, gradebook.most_points(course), title)
     write(contents)
-    print("\n".join(_summary(students, outputs)))
+    print("\n".join(_summary(students, outputs, bool(lessons))))
 
 
 def _exercises(folder: Path, lessons: str) -> Course:
@@ -86,8 +86,9 @@ def _exercises(folder: Path, lessons: str) -> Course:
     return {name: exercises for name, exercises in course.items() if exercises}
 
 
-def _summary(students: Sequence[Student], outputs: Outputs) -> Iterator[str]:
+def _summary(students: Sequence[Student], outputs: Outputs, has_lessons: bool) -> Iterator[str]:
     sent = [student for student in students if student.file]
+    marked = [student for student in sent if student.is_marked]
     lists = {
         "Missing": [student.label for student in students if not student.file],
         "Not in the roster": [s.label for s in sent if outputs.roster and not s.entry],
@@ -95,11 +96,9 @@ def _summary(students: Sequence[Student], outputs: Outputs) -> Iterator[str]:
             f"{s.label}: {s.report.problems[0]}" for s in sent if not s.is_marked
         ],
         "Late, with nothing taken off": [student.label for student in sent if student.is_late],
-        "Look into these, which keep their marks": [
-            f"{s.label}: {' '.join(s.suspicions)}" for s in sent if s.suspicions
-        ],
+        "Look into these": [f"{s.label}: {' '.join(s.suspicions)}" for s in sent if s.suspicions],
         "With other problems, which the gradebook gives": [
-            student.label for student in sent if student.is_marked and student.report.problems
+            student.label for student in marked if student.report.problems
         ],
     }
     for heading, lines in lists.items():
@@ -107,9 +106,12 @@ def _summary(students: Sequence[Student], outputs: Outputs) -> Iterator[str]:
             yield f"\n{heading} ({len(lines)}):"
             yield from (f"    {printable(line)}" for line in lines[:MOST_LISTED])
             yield from ["    and more, in the gradebook"] * (len(lines) > MOST_LISTED)
-    yield f"\nMarked {counted(sum(student.is_marked for student in sent), 'student')}, and wrote:"
+    yield f"\nMarked {counted(len(marked), 'student')}, and wrote:"
     purposes = ["marks and feedback", "every answer", "for the lecture", "to mark", "to import"]
     yield from (f"    {file} ({why})" for file, why in zip(outputs, purposes, strict=True) if file)
+    for page in marked[0].report.marks if marked and has_lessons else ():
+        if not any(mark.answer for student in marked for mark in student.report.marks[page]):
+            yield f"Nobody has answered anything in {page}. Was it set? See --lessons."
     if waiting := sum(mark.is_waiting for student in sent for mark in student.marks):
         yield (
             f"Not marked yet, and so counted as 0: {counted(waiting, 'written answer')}. Fill in "

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from fnn.cli.marking.students import Student
+from fnn.data.spelling import counted
 from fnn.lab.exercises.points import figure, out_of
 from fnn.lab.runs.exports import to_csv
 from fnn.lab.work.grading import Course
 from fnn.lab.work.marks import Mark, total
-from fnn.views.text import shorten
 
 MOST_TO_REVISIT = 3
 
@@ -73,7 +73,7 @@ def _remarks(marks: dict[str, list[Mark]]) -> Iterator[str]:
     if len(titled) > 1:
         yield "; ".join(f"{page}: {out_of(*total(each)[:2])}" for page, each in titled) + "."
     named = [
-        (f"{page}, “{shorten(mark.exercise.plain_text, 120)}”", mark)
+        (f"{page}, “{mark.exercise.brief_text}”", mark)
         for page, of_page in titled
         for mark in of_page
     ]
@@ -85,4 +85,7 @@ def _remarks(marks: dict[str, list[Mark]]) -> Iterator[str]:
     ]
     lost.sort(key=lambda each: (not each[1].answer, each[1].points - each[1].exercise.worth.points))
     for name, mark in lost[:MOST_TO_REVISIT]:
-        yield f"{'Look again at' if mark.answer else 'Not done:'} {name}"
+        advice = "Look again at" if mark.answer else "Not done:"
+        yield f"{'Done for another student ID:' if mark.is_for_another_id else advice} {name}"
+    if len(lost) > MOST_TO_REVISIT:
+        yield f"Points were lost in {counted(len(lost) - MOST_TO_REVISIT, 'other exercise')} too."

@@ -124,10 +124,13 @@ class Canvas(Roster):
         place = titles.index(title.casefold())
         if place <= self._section:
             raise InputError(f"The column “{title}” is not an assignment. Choose another --title.")
-        possible.cells[place] = number(most)
+        # An assignment keeps its worth, on which any grades that it has already depend.
+        worth = read_number(possible.cells[place])
+        if not worth:
+            worth, possible.cells[place] = most, number(most)
         for row in rows:
             if result := results.get(self._site_id(row)):
-                row.cells[place] = number(result.points)
+                row.cells[place] = number(result.points * worth / (most or 1))
         return [header, *(row.cells for row in rows)]
 
 

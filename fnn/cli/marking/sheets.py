@@ -13,6 +13,8 @@ from fnn.data.tables.cells import Row
 from fnn.data.tables.text import ENCODINGS, decoded_lines
 from fnn.data.tables.workbook import is_workbook, read_workbook
 
+SEPARATORS = ",;\t"
+
 
 class Sheet(NamedTuple):
     file: Path
@@ -38,12 +40,12 @@ def read_sheet(file: Path, names: Collection[str]) -> Sheet:
             f"{file.name} is over {5 * MAX_BYTES >> 20} MB: it is not a class's sheet."
         )
     content, wanted = file.read_bytes(), {name.casefold() for name in names}
-    refusal = None
-    for separator in ",;\t":
+    refusals = []
+    for separator in SEPARATORS:
         try:
             rows = _rows(content, separator)
         except (TableError, csv.Error) as error:  # perhaps only because this is the wrong separator
-            refusal = refusal or error
+            refusals.append(error)
             continue
         with suppress(ValueError):
             header, *body = dropwhile(lambda row: wanted.isdisjoint(row.folded), rows)
@@ -52,8 +54,8 @@ def read_sheet(file: Path, names: Collection[str]) -> Sheet:
                 Row(line, cells + [""] * (width - len(cells))) for line, cells in (header, *body)
             )
             return Sheet(file, header.cells, body, separator)
-    if refusal:
-        raise InputError(f"{file.name} cannot be read. {refusal}")
+    if len(refusals) == len(SEPARATORS):
+        raise InputError(f"{file.name} cannot be read. {refusals[0]}")
     return Sheet(file, [], [], ",")
 
 

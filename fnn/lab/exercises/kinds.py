@@ -2,6 +2,7 @@
 
 import math
 import re
+import textwrap
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field, replace
 from typing import ClassVar, Self
@@ -26,6 +27,10 @@ class Exercise(ABC):
     @property
     def plain_text(self) -> str:
         return " ".join(self.text.replace("**", "").split())
+
+    @property
+    def brief_text(self) -> str:
+        return textwrap.shorten(self.plain_text, 70, placeholder="…")
 
     @abstractmethod
     def is_done(self, response: str, run: Run | None) -> bool:

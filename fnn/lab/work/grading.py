@@ -12,12 +12,11 @@ import numpy as np
 from fnn.core.checks import Floats, InputError
 from fnn.data.sources import Table
 from fnn.lab.exercises.kinds import Exercise
-from fnn.lab.exercises.personal import seed_for
 from fnn.lab.runs.run import MAX_REPLAY_SECONDS, Run
 from fnn.lab.saving.records import MissingTableError, run_from
 from fnn.lab.saving.schema import RunRecord
 from fnn.lab.settings import SETTINGS, Effect, having
-from fnn.lab.work.files import from_file
+from fnn.lab.work.files import Saved, from_file
 from fnn.lab.work.marks import Mark
 from fnn.lab.work.work import Work
 
@@ -32,8 +31,7 @@ class Report(NamedTuple):
     replays: bool | None = None  # None if the file could not be read
     student_id: str = ""
     saved_at: int = 0
-    checksum: bytes = b""  # of the file
-    for_other_ids: Sequence[str] = ()  # personal exercises that were not done from its ID's seed
+    checksum: bytes = b""  # of the work, if it could hardly come about twice
 
 
 @lru_cache(maxsize=128)
@@ -107,18 +105,15 @@ def grade(content: bytes, course: Course, *, is_whole_course: bool = True) -> Re
     others = [*(page for page, _ in saved.answers), *saved.pages] * is_whole_course
     pages = dict.fromkeys([*course, *others])
     marks: dict[str, list[Mark]] = {}
-    remarks, for_other_ids = [], []
+    remarks = []
     for page in pages:
         for exercise in course.get(page, ()):
-            where, flagged = f"{page}, “{exercise.text[:40]}”", len(replayer.problems)
+            where, flagged = f"{page}, “{exercise.brief_text}”", len(replayer.problems)
             mark = work.mark(page, exercise, partial(replayer.to_judge, where))
             marks.setdefault(page, []).append(_without_run(mark))
-            if not (mark.answer and mark.answer.done):
+            if mark.is_for_another_id or not (mark.answer and mark.answer.done):
                 continue
-            seed = mark.answer.run.settings.get("seed") if mark.answer.run else None
-            if exercise.personal and seed != seed_for(saved.student_id):
-                for_other_ids.append(f"Made for another ID, and so earns nothing: {where}.")
-            elif mark.done and not exercise.can_judge(mark.answer.response):
+            if mark.done and not exercise.can_judge(mark.answer.response):
                 remarks.append(f"{where}: was right before its choices were reworded.")
             elif not mark.done and len(replayer.problems) == flagged:
                 remarks.append(f"{where}: is saved as done, but is not.")
@@ -137,8 +132,19 @@ def grade(content: bytes, course: Course, *, is_whole_course: bool = True) -> Re
     problems = [*saved.damage, *replayer.problems, *remarks]
     return Report(
         *(saved.name, marks, problems, not (replayer.problems or saved.damage)),
-        *(saved.student_id, saved.saved_at, hashlib.sha256(content).digest(), for_other_ids),
+        *(saved.student_id, saved.saved_at, _checksum(saved)),
     )
+
+
+def _checksum(saved: Saved) -> bytes:
+    """Work with nothing of the student's own in it is told apart only by their name."""
+    answers, runs = [*saved.answers.values()], [page.run for page in saved.pages.values()]
+    has_words = any(a.kind == "written" and len(a.response.split()) >= 5 for a in answers)
+    was_reset = any(run and run.settings.get("seed", 0) >= 100 for run in runs)
+    name = None if has_words or was_reset else saved.name
+    if not answers or name == "":
+        return b""
+    return hashlib.sha256(msgspec.json.encode([name, answers, saved.pages])).digest()
 
 
 def _without_run(mark: Mark) -> Mark:

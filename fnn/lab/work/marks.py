@@ -12,6 +12,7 @@ class Mark(NamedTuple):
     exercise: Exercise
     answer: Answer | None
     done: bool
+    is_for_another_id: bool = False  # a personal exercise, done from another seed
     given: float | None = None  # by the instructor, for a written answer
     comment: str = ""  # likewise
 

@@ -9,6 +9,7 @@ from operator import eq
 from fnn.core.checks import InputError
 from fnn.data.sources import Table
 from fnn.lab.exercises.kinds import Exercise
+from fnn.lab.exercises.personal import seed_for
 from fnn.lab.exercises.points import MOST_ATTEMPTS
 from fnn.lab.runs.run import Run
 from fnn.lab.runs.setups import penalty_for
@@ -130,7 +131,8 @@ class Work:
             return Mark(exercise, answer, answer.done)
         run = (run_of or self.run_of)(answer.run) if answer.run else None
         is_done = exercise.for_student(self.student_id).is_done(answer.response, run)
-        return Mark(exercise, answer, is_done)
+        seed = answer.run.settings.get("seed") if exercise.personal and answer.run else None
+        return Mark(exercise, answer, is_done, seed not in (None, seed_for(self.student_id)))
 
     def run_of(self, record: RunRecord) -> Run | None:
         if id(record) not in self._evidence:

@@ -7,7 +7,7 @@ import streamlit as st
 
 from fnn.core.checks import InputError
 from fnn.data.spelling import counted
-from fnn.lab.exercises.kinds import Exercise
+from fnn.lab.exercises.kinds import Exercise, NumberToRead, Prediction, Question
 from fnn.lab.exercises.points import in_words, out_of
 from fnn.lab.runs.run import Run
 from fnn.lab.runs.setups import Setup, checked_setup
@@ -53,11 +53,13 @@ def _standing(mark: Mark) -> str:
     worth, student_id = mark.exercise.worth, session().work.student_id
     if mark.exercise.is_marked_by_hand:
         return f"Up to {in_words(worth.points)}, which your instructor gives after reading it."
+    for_trying = ", for testing a guess, right or wrong" * isinstance(mark.exercise, Prediction)
     if mark.done:
-        return f"You have {out_of(mark.points, worth.points)}."
+        return f"You have {out_of(mark.points, worth.points)}{for_trying}."
     used = 0 if mark.needs_doing_again else len(mark.attempts)
     now, next_time = worth.at(used + 1), worth.at(used + 2)
-    words = f"{in_words(now)}."
+    is_free = isinstance(mark.exercise, NumberToRead | Question) and not worth.counts_attempts
+    words = f"{in_words(now)}{for_trying}{', at any attempt' * is_free}."
     if worth.counts_attempts and now:
         words = f"{in_words(now)} at this attempt, and then {in_words(next_time)}."
         if now == next_time and worth.attempts:
@@ -68,9 +70,11 @@ def _standing(mark: Mark) -> str:
         words += f" The run is your own, for ID {escape_markdown(student_id)}."
     elif mark.exercise.personal:
         words += " Each student gets their own run. Type your ID, once, and press Enter."
-    return words + " *This has changed since you did it, and needs doing again.*" * (
-        mark.needs_doing_again
-    )
+    if mark.is_for_another_id:
+        words += " *You did it for another ID, so it needs doing again.*"
+    elif mark.needs_doing_again:
+        words += " *This has changed since you did it, and needs doing again.*"
+    return words
 
 
 class Card:

@@ -57,7 +57,7 @@ def _overview(work: Work) -> None:
         has_exercises = name in files and name != page().name
         marks = course.marks(name, files[name]) if has_exercises else []
         if marks:
-            done, run = sum(mark.done for mark in marks), "not opened"
+            done, run = sum(mark.done for mark in marks), "none"
             if name in work.pages:
                 run = f"epoch {work.pages[name].run.epoch:,}, {results(work.pages[name].run)}"
             progress = f"{done} of {len(marks)}" + " ✓" * (done == len(marks))
@@ -99,6 +99,18 @@ def _save(work: Work) -> None:
         **mirror("name", work.name, partial(setattr, work, "name")),
     )
     id_field("student", live="100ms")
+    answered = {page for page, _ in work.answers}
+    redo = [
+        course.title(name)
+        for name, file in course.files().items()
+        if name in answered and any(mark.is_for_another_id for mark in course.marks(name, file))
+    ]
+    with st.container():
+        if redo:
+            st.warning(
+                f"The personal exercise in {', '.join(redo)} was done for another ID. If this one "
+                "is right, do it again to get its points."
+            )
     runs = [run for each in work.pages.values() for run in (each.run, each.pinned) if run]
     with_uploads = False
     with st.container():

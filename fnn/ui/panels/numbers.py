@@ -71,7 +71,7 @@ def number(
         return ""
 
     def enter(typed: str) -> None:
-        if exercise.worth.counts_attempts:
+        if exercise.worth.counts_attempts or card.mark.done:
             card.draft = typed
         else:
             work.playback.stop()
