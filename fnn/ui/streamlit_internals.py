@@ -5,14 +5,15 @@ Its counterparts in the browser are browser/streamlit.js and browser/streamlit.c
 
 import logging
 import re
+import sys
 import sysconfig
 import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
-from types import ModuleType
 from typing import Any, TypeVar
 from urllib.parse import unquote
 from weakref import WeakKeyDictionary
@@ -24,8 +25,9 @@ from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.forward_msg_queue import ForwardMsgQueue
 from streamlit.runtime.media_file_manager import MediaFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
-from streamlit.watcher import local_sources_watcher, polling_path_watcher
+from streamlit.watcher import polling_path_watcher
 from streamlit.watcher.folder_black_list import FolderBlackList
+from streamlit.watcher.local_sources_watcher import LocalSourcesWatcher, get_module_paths
 from watchdog.observers.api import BaseObserver
 
 Result = TypeVar("Result")
@@ -107,19 +109,22 @@ def watch_files_cheaply() -> None:
         options["recursive"] &= path != course
         return schedule(observer, handler, path, **options)
 
-    paths_of, is_listed = local_sources_watcher.get_module_paths, FolderBlackList.is_blacklisted
-    known: dict[int, tuple[ModuleType, set[str]]] = {}
+    @lru_cache(maxsize=1)
+    def own_modules(count: int) -> dict[str, set[str]]:
+        """Worked out again when the number of modules changes."""
+        unwatched = [sysconfig.get_path("stdlib"), *st.get_option("server.folderWatchBlacklist")]
+        is_listed = FolderBlackList(unwatched).is_blacklisted
+        return {
+            name: paths
+            for name, module in sys.modules.copy().items()
+            if (paths := {path for path in get_module_paths(module) if not is_listed(path)})
+        }
 
-    def remembered(module: ModuleType) -> set[str]:
-        if id(module) not in known:
-            paths = {path for path in paths_of(module) if not is_listed(usual, path)}
-            if getattr(module, "__name__", "") == "__main__":  # each rerun has a new one
-                return paths
-            known[id(module)] = module, paths
-        return known[id(module)][1]
+    def watch_own_modules(watcher: LocalSourcesWatcher) -> None:
+        if not watcher._is_closed:
+            watcher._register_necessary_watchers(own_modules(len(sys.modules)))
 
-    usual = FolderBlackList([str(Path(sysconfig.get_path("stdlib")))])
-    local_sources_watcher.get_module_paths = remembered
+    LocalSourcesWatcher.update_watched_modules = watch_own_modules  # type: ignore[method-assign, assignment]
     vars(polling_path_watcher)["_POLLING_PERIOD_SECS"] = 3  # for config files, from 0.2
     BaseObserver.schedule = shallow  # type: ignore[method-assign, assignment]
 

@@ -20,7 +20,7 @@ LONGEST_MAKING = 0.15  # seconds that a control may have to wait behind a reel
 FIRST_MAKING = 0.04  # seconds that the first reel may take; each of the next has more
 MINIMAP_PIXELS, MAP_PIXELS = 16, 44  # along a side, while playing
 # What a classroom's wireless network is asked to carry for one student at a chosen speed, a second.
-PIXELS_SENT, WEIGHTS_SENT = 90_000, 3600
+PIXELS_SENT, WEIGHTS_SENT = 54_000, 3600
 
 
 class Plan(NamedTuple):
