@@ -62,6 +62,7 @@ class Student:
         self._times: list[float] = []  # at which each frame of this play shows
         self._epochs: list[int] = []
         self._asks = self._heard = 0
+        self._commanded = 0  # the last ask that was a Start, Stop or Step
         self._ask_at = math.inf
         self._ticker_due = math.inf
 
@@ -121,7 +122,7 @@ class Student:
         if key in (STILL, REEL) and message:
             self._heard = max(self._heard, message["heard"])
         if key == STILL:
-            if not message["playing"] and self._heard == self._asks:
+            if not message["playing"] and message["heard"] >= self._commanded:
                 self._stop()
             self._still = message
             self.log.run_ids.add(message["runId"])
@@ -200,6 +201,7 @@ class Student:
         else:
             self._stop()
             request = {"restAt": epoch + (button == "Step")}
+        self._commanded = self._asks + 1
         number = await self._ask(**request)
         await self.timed(button, self.tab.until(lambda: self._heard >= number))
         if button != "Start" and self._still["epochs"] != [request["restAt"]]:
