@@ -152,7 +152,9 @@ class Student:
 
     async def _play(self, before: float, now: float) -> None:
         before = max(before, self._times[0])
-        if (speed := self.tab.states["speed"].string_array_value.data[0]) != "max":
+        has_ended = not self._reel["lead"] and before > self._times[-1]  # at the epoch that was set
+        speed = self.tab.states["speed"].string_array_value.data[0]
+        if speed != "max" and not has_ended:
             self.log.epochs_asked += float(speed) * (now - before)
             self.log.epochs_played += self.epoch_at(now) - self.epoch_at(before)
             self.log.frames_due += min(float(speed), LEAST_FRAMES) * (now - before)
