@@ -49,8 +49,9 @@ def plan(
 
     # A rerun has a fixed cost, so reels grow long. The first is short, because it may not be used.
     lead = MOST_LEAD - calm * (MOST_LEAD - LEAST_LEAD)  # a busy server is slow to answer
+    lead = max(lead, 3 * (late := PROCESSOR.lateness))
     growth = 4.0 ** min(reels, 9)
-    longest = min(FIRST_REEL * lead * growth, LONGEST_REEL)
+    longest = min(FIRST_REEL * lead * growth, max(LONGEST_REEL, 5 * late))
     training = rate * run.epoch_seconds
     demand = training + wanted * picture_seconds
     allowance = PROCESSOR.allowance(member, demand, longest + lead if reels else 0)
@@ -67,7 +68,7 @@ def plan(
         frame_rate = min(frame_rate, max(4 * pictures, FEWEST_FRAMES))
 
     making = max(allowance, 1e-9) / PROCESSOR.capacity  # for each second of play
-    seconds = min(longest, max(LONGEST_MAKING / making, SHORTEST_REEL))
+    seconds = min(longest, max(LONGEST_MAKING / making, SHORTEST_REEL, 3 * late))
     epochs = min(max(1, round(rate * seconds)), end - run.epoch)
     seconds = epochs / rate
     count = min(epochs, max(1, round(frame_rate * seconds)))

@@ -41,6 +41,8 @@ class Play:
     rate: float = 0.0
     reels: int = 0
     ending: str | None = None  # set once `ahead` is where play ends: what to tell the student
+    ends_at: float = 0  # when the frames sent so far run out
+    next_due_at: float = 0  # when the player should ask for more
     began: int = field(default_factory=timestamp)
 
     @property
@@ -71,6 +73,7 @@ class Playback:
         self._notice = ""
         self._touched_at = time.monotonic()
         self._picture_seconds = 0.0
+        self._first: tuple[Run, Run] | None = None  # the ends of the last first reel
         self.moved_at = 0  # when something other than the player last moved it to another epoch
 
     @property
@@ -224,16 +227,25 @@ class Playback:
                 return None
             end = self._end(play.hurry_to)
         after = self._run.epoch if after is None else min(after, _reach(play.ahead), end - 1)
-        reel = self._reel(play, play.ahead.at(after), end, play.reels + 1)  # Stop need not wait
+        began, reached = self._first or (None, None)
+        is_trained = reached and began is play.ahead and reached.epoch == after
+        start = reached if reached and is_trained else play.ahead.at(after)
+        reel = self._reel(play, start, end, play.reels + 1)  # outside the lock: Stop need not wait
         with self._lock:
             if self._play is not play:
                 return None
+            now = time.monotonic()
+            if play.reels:
+                PROCESSOR.note_lateness(max(now - play.next_due_at, 0))
+            ends_at = max(now, play.ends_at) + (reel.play.ahead.epoch - after) / reel.plan.rate
             unsaved = (reel.start.epoch - play.to_save.epoch) * reel.start.epoch_seconds
             self._play = replace(
                 reel.play,
                 to_save=reel.start if unsaved > UNSAVED_SECONDS else play.to_save,
                 seen=play.on_screen if on_screen is None else min(on_screen, reel.play.ahead.epoch),
-                seen_at=time.monotonic(),
+                seen_at=now,
+                ends_at=ends_at,
+                next_due_at=max(now, ends_at - reel.plan.lead),
             )
             return reel._replace(play=self._play)
 
@@ -243,6 +255,7 @@ class Playback:
         if self._play or run.epoch >= end or run.diverged:
             return None
         reel = self._reel(Play(run, run, run.epoch, 0), run, end, 0)
+        self._first = run, reel.play.ahead
         has_ended_early = reel.play.ending is not None and reel.play.ahead.epoch < end
         return None if has_ended_early else reel
 

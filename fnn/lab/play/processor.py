@@ -13,6 +13,7 @@ from fnn.lab.runs.run import Run
 # Of the processor. The rest is for Streamlit and for answering controls, which come first.
 PLAY_SHARE, LEAST_PLAY_SHARE = 0.6, 0.1
 CALM, STRAINED = 0.6, 0.85  # shares of the processor in use, between which pictures are given up
+LATENESS_LASTS = 20.0  # seconds
 TURN_SECONDS, LEAST_TURN = 1.0, 0.03  # a slice of other work with its rest, and the least slice
 
 
@@ -26,6 +27,7 @@ class Processor:
         self._sampled = time.monotonic(), time.process_time()
         self._use = self._other_use = 0.0  # CPU seconds a second: in all, and outside `busy`
         self._busy_seconds = 0.0  # since the sample
+        self._lateness = 0.0, 0.0  # seconds, and when that was worked out
 
     @property
     def capacity(self) -> float:
@@ -52,6 +54,17 @@ class Processor:
             other_use, self._busy_seconds = max(self._use - self._busy_seconds / passed, 0), 0.0
             self._other_use += (other_use - self._other_use) * min(passed / 4, 1)
         return min(max((STRAINED - self._use / self.capacity) / (STRAINED - CALM), 0), 1)
+
+    @property
+    def lateness(self) -> float:
+        """Seconds by which reels have lately come after they were due to be asked for."""
+        seconds, then = self._lateness
+        return seconds * math.exp((then - time.monotonic()) / LATENESS_LASTS)
+
+    def note_lateness(self, seconds: float) -> None:
+        """One late reel, as after a hidden tab, moves it only a little."""
+        before = self.lateness
+        self._lateness = before + (min(seconds, LATENESS_LASTS) - before) / 8, time.monotonic()
 
     def allowance(self, member: int, demand: float, seconds: float) -> float:
         """CPU seconds a second. What the modest leave is shared equally among the rest."""
