@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from copy import copy
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import NamedTuple, Self
 
@@ -31,6 +31,12 @@ class Link(NamedTuple):
     @property
     def sender(self) -> Node | None:
         return None if self.source is None else (self.layer - 1, self.source)
+
+
+@lru_cache(maxsize=2048)
+def _links_into(layer: int, node: int, senders: int, has_bias: bool) -> tuple[Link, ...]:
+    """Shared, because a class has very many networks of one shape."""
+    return tuple(Link(layer, source, node) for source in [*[None] * has_bias, *range(senders)])
 
 
 class Network:
@@ -109,8 +115,7 @@ class Network:
     def links_into(self, receiver: Node) -> list[Link]:
         """Its bias first, if it has one."""
         layer, node = receiver
-        sources = [*[None] * bool(self.shape.has_bias[layer]), *range(self.sizes[layer - 1])]
-        return [Link(layer, source, node) for source in sources]
+        return [*_links_into(layer, node, self.sizes[layer - 1], bool(self.shape.has_bias[layer]))]
 
     @cached_property
     def links(self) -> list[Link]:

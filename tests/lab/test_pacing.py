@@ -88,3 +88,15 @@ def test_a_download_rests_between_turns_only_if_others_are_waiting(clock, monkey
         pacing.PROCESSOR.allowance(other, 1, 10)
     assert pacing.PROCESSOR.turn(0) == pytest.approx((0.1, 0.9))
     assert pacing.PROCESSOR.gathered(iter([b"a", b"", b"b"])) == b"ab"
+
+
+def test_while_reels_come_late_they_are_longer_and_are_asked_for_sooner(clock):
+    usual = planned(2.0)
+    pacing.PROCESSOR.note_lateness(3600)  # a hidden tab's
+    assert seconds_of(planned(2.0)) < 2 * seconds_of(usual)
+    for _ in range(30):
+        pacing.PROCESSOR.note_lateness(5)
+    late = planned(2.0)
+    assert seconds_of(late) > late.lead > 5 > usual.lead
+    clock.now += 300
+    assert planned(2.0).lead == usual.lead

@@ -29,8 +29,10 @@ def _gallery(work: PageWork) -> None:
     if not run.epoch:
         st.markdown("Train the network, and its mistakes appear here.")
         return
-    named = dict(zip(problem.test_rows.tolist(), run.classes_named(run.test_outputs), strict=True))
-    wrong = [row for row, label in named.items() if label != problem.classes[row]]
+    rows, labels = problem.test_rows, run.classes_named(run.test_outputs)
+    is_wrong = labels != problem.classes[rows]
+    wrong = rows[is_wrong].tolist()
+    named = dict(zip(wrong, labels[is_wrong].tolist(), strict=True))
     sheets = {
         n: f"{n * AT_ONCE + 1} to {min((n + 1) * AT_ONCE, len(wrong))}"
         for n in range(math.ceil(len(wrong) / AT_ONCE))
@@ -52,7 +54,7 @@ def _gallery(work: PageWork) -> None:
 
     chosen = work.selection.row if work.selection.row in shown else None
     st.pills(
-        f"It gets {len(wrong):,} of the {len(named):,} test pictures wrong. Open one:",
+        f"It gets {len(wrong):,} of the {len(rows):,} test pictures wrong. Open one:",
         shown,
         format_func=tile,
         help="“4 as 9” is a 4 that it takes for a 9.",
