@@ -58,6 +58,7 @@ def warm_up() -> tuple[Future[object], Future[object]]:
     streamlit_internals.keep_downloads_until_fetched()
     streamlit_internals.keep_replies_to_downloads()
     streamlit_internals.ignore_pages_left()
+    streamlit_internals.forget_widgets_that_are_gone()
     thread = ThreadPoolExecutor(1)
     return thread.submit(lambda: Run.begin(Settings()).predict([[0, 0]])), thread.submit(train)
 

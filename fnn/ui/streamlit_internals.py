@@ -20,11 +20,13 @@ from weakref import WeakKeyDictionary
 
 import streamlit as st
 from starlette.formparsers import MultiPartParser
+from streamlit.components.v2.bidi_component.main import _make_trigger_id
 from streamlit.proto.ClientState_pb2 import ClientState
 from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.forward_msg_queue import ForwardMsgQueue
 from streamlit.runtime.media_file_manager import MediaFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.state.session_state import SessionState, _is_stale_widget
 from streamlit.watcher import polling_path_watcher
 from streamlit.watcher.folder_black_list import FolderBlackList
 from streamlit.watcher.local_sources_watcher import LocalSourcesWatcher, get_module_paths
@@ -96,6 +98,22 @@ def keep_replies_to_downloads() -> None:
         queue._queue += [each for each in replies if each not in queue._queue]
 
     ForwardMsgQueue.clear = all_but_replies  # type: ignore[method-assign, assignment]
+
+
+def forget_widgets_that_are_gone() -> None:
+    """A session keeps the callback of every widget it ever had, and so the runs that they saw."""
+    remove_values = SessionState._remove_stale_widgets
+
+    def remove_all(state: SessionState, drawn: frozenset[str]) -> None:
+        remove_values(state, drawn)
+        if context := get_script_run_ctx(suppress_warning=True):
+            drawn |= {_make_trigger_id(name, "events") for name in drawn if "__" not in name}
+            known = state._new_widget_state.widget_metadata
+            for name, widget in list(known.items()):
+                if _is_stale_widget(widget, drawn, context.fragment_ids_this_run):
+                    del known[name]
+
+    SessionState._remove_stale_widgets = remove_all  # type: ignore[method-assign, assignment]
 
 
 def watch_files_cheaply() -> None:

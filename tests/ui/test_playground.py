@@ -1,4 +1,6 @@
+import gc
 import re
+import weakref
 
 import numpy as np
 import pytest
@@ -16,6 +18,7 @@ from tests.support.driver import (
     page_work,
     press,
     ran,
+    session,
     text,
     visit,
     weights,
@@ -173,3 +176,11 @@ def test_drawn_points_come_back_with_undo(replace):
     assert not page_work(replace(app)).run.settings.added
     assert "2 drawn points" in named(app.button, "Undo").help
     assert page_work(press(app, "Undo")).run.settings.added == ((1, 2, 0), (3, 4, -1))
+
+
+def test_the_figure_of_a_page_that_is_left_is_not_kept_in_memory():
+    app = visit("Playground")
+    left = weakref.ref(session(app).page.player)
+    visit("AND", app)
+    gc.collect()
+    assert left() is None
