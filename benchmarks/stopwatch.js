@@ -30,6 +30,8 @@ window.stopwatch = (() => {
     let [reran, changed] = [false, false];
     const reruns = new MutationObserver(() => (reran = true));
     reruns.observe(one("[data-test-script-state]"), { attributeFilter: ["data-test-script-state"] });
+    // A late server's whole reply comes at once, and then the state never shows that it ran.
+    document.addEventListener("fnn-letter", () => (reran = true), { once: true });
     const changes = new MutationObserver(() => (changed = true));
     const attributeFilter = ["d", "href", "stroke", "viewBox"];
     changes.observe(one(".stMain"), { subtree: true, childList: true, characterData: true, attributeFilter });

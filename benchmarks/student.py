@@ -64,6 +64,8 @@ class Student:
         self._asks = self._heard = 0
         self._commanded = 0  # the last ask that was a Start, Stop or Step
         self._ask_at = math.inf
+        self._last_ask: dict[str, object] = {}
+        self._repeat_at, self._silence = math.inf, ASK_RETRY
         self._ticker_due = math.inf
 
     @asynccontextmanager
@@ -121,6 +123,7 @@ class Student:
         now = time.monotonic()
         if key in (STILL, REEL) and message:
             self._heard = max(self._heard, message["heard"])
+            self._repeat_at, self._silence = now + ASK_RETRY, ASK_RETRY
         if key == STILL:
             if not message["playing"] and message["heard"] >= self._commanded:
                 self._stop()
@@ -146,6 +149,8 @@ class Student:
                 continue
             if self.playing:
                 await self._play(before, last)
+            if self._heard < self._asks and last > self._repeat_at:
+                await self._send_ask(2 * self._silence)
             if last > self._ticker_due and TICKER in self.tab.widgets:
                 self._ticker_due = last + TICKER_RETRY
                 await self.tab.report(TICKER, "tick", round(1000 * last))
@@ -163,15 +168,21 @@ class Student:
             is_overdue = now > self._times[-1] + 1 / self._reel["rate"] + FROZEN
             self.log.seconds_frozen += is_overdue * (now - before)
         if now >= self._ask_at:
-            self._ask_at = now + ASK_RETRY
+            self._ask_at = math.inf
             await self._ask(play=self._reel["play"], after=self._epochs[-1], shown=self.epoch)
 
     async def _ask(self, **request: object) -> int:
         self._asks += 1
         seen = max(self._still["sentAt"], self._reel.get("sentAt", 0))
-        ask = {"number": self._asks, "runId": self._still["runId"], "seen": seen, **request}
-        await self.tab.report(REEL, "ask", ask)
+        self._last_ask = dict(request, number=self._asks, runId=self._still["runId"], seen=seen)
+        await self._send_ask(ASK_RETRY)
         return self._asks
+
+    async def _send_ask(self, silence: float) -> None:
+        """As in the player, it is repeated after `silence` if it has not been heard."""
+        now = time.monotonic()
+        self._repeat_at, self._silence = now + silence, silence
+        await self.tab.report(REEL, "ask", {**self._last_ask, "at": now})
 
     async def timed(self, kind: str, action: Awaitable[None]) -> None:
         began = time.monotonic()
@@ -185,6 +196,7 @@ class Student:
     async def open(self, page: str, link: str = "") -> None:
         kind, self.page = "page change" if self.page else "arrival", page
         self._stop()
+        self._heard = self._asks  # what was asked of the last page no longer matters
         query = "&".join(filter(None, [f"seed={self.log.seed}", link]))
         await self.timed(kind, self.tab.open(page, query))
 

@@ -57,6 +57,7 @@ def warm_up() -> tuple[Future[object], Future[object]]:
     streamlit_internals.watch_files_cheaply()
     streamlit_internals.keep_downloads_until_fetched()
     streamlit_internals.keep_replies_to_downloads()
+    streamlit_internals.send_replies_at_once()
     streamlit_internals.ignore_pages_left()
     streamlit_internals.forget_widgets_that_are_gone()
     thread = ThreadPoolExecutor(1)

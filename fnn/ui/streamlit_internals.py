@@ -11,7 +11,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -22,14 +22,18 @@ import streamlit as st
 from starlette.formparsers import MultiPartParser
 from streamlit.components.v2.bidi_component.main import _make_trigger_id
 from streamlit.proto.ClientState_pb2 import ClientState
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from streamlit.runtime import Runtime
 from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.forward_msg_queue import ForwardMsgQueue
 from streamlit.runtime.media_file_manager import MediaFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.session_manager import SessionClientDisconnectedError
 from streamlit.runtime.state.session_state import SessionState, _is_stale_widget
 from streamlit.watcher import polling_path_watcher
 from streamlit.watcher.folder_black_list import FolderBlackList
 from streamlit.watcher.local_sources_watcher import LocalSourcesWatcher, get_module_paths
+from streamlit.web.server.starlette.starlette_server_config import WEBSOCKET_MAX_SEND_QUEUE_SIZE
 from watchdog.observers.api import BaseObserver
 
 Result = TypeVar("Result")
@@ -98,6 +102,25 @@ def keep_replies_to_downloads() -> None:
         queue._queue += [each for each in replies if each not in queue._queue]
 
     ForwardMsgQueue.clear = all_but_replies  # type: ignore[method-assign, assignment]
+
+
+def send_replies_at_once() -> None:
+    """Each turn of the server's loop takes in every request, but sends only one message.
+
+    Under load the replies never catch up.
+    """
+    flush = AppSession.flush_browser_queue
+
+    def send_and_leave_the_rest(session: AppSession) -> list[ForwardMsg]:
+        messages, runtime, sent = flush(session), Runtime.instance(), 0
+        if messages and (receiver := runtime._session_mgr.get_active_session_info(session.id)):
+            with suppress(SessionClientDisconnectedError):  # the runtime meets that again
+                for message in messages[: WEBSOCKET_MAX_SEND_QUEUE_SIZE // 2]:
+                    runtime._send_message(receiver, message)
+                    sent += 1
+        return messages[sent:]
+
+    AppSession.flush_browser_queue = send_and_leave_the_rest  # type: ignore[method-assign, assignment]
 
 
 def forget_widgets_that_are_gone() -> None:

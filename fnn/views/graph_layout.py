@@ -134,9 +134,12 @@ class GraphLayout:
     def bundle(self, link: Link) -> list[int]:
         """Where in a network's values the links of one line are."""
         start, end = self.lines[link]
-        sources = [None] if start is None else self.rows[link.layer - 1][start].nodes
-        nodes, network = self.rows[link.layer][end].nodes, self.network
-        return [network.position(Link(link.layer, s, node)) for s in sources for node in nodes]
+        nodes = self.rows[link.layer][end].nodes
+        biases = [self.network.position(Link(link.layer, None, node)) for node in nodes]
+        if start is None:
+            return biases
+        sources = self.rows[link.layer - 1][start].nodes
+        return [bias + 1 + source for source in sources for bias in biases]  # each follows its bias
 
     def strongest(self, values: Floats) -> Floats:
         """[frame, line] from `values` [frame, link]."""

@@ -18,6 +18,7 @@ FIRST_REEL, SHORTEST_REEL, LONGEST_REEL = 0.6, 1.5, 8.0  # seconds; each costs t
 LEAST_LEAD, MOST_LEAD = 1.0, 3.0  # seconds before a reel ends that the next is asked for
 LONGEST_MAKING = 0.15  # seconds that a control may have to wait behind a reel
 FIRST_MAKING = 0.04  # seconds that the first reel may take; each of the next has more
+STEPS_AHEAD = 3  # the first reel has a frame for each of so many epochs, for Step
 MINIMAP_PIXELS, MAP_PIXELS = 16, 44  # along a side, while playing
 # What a classroom's wireless network is asked to carry for one student at a chosen speed, a second.
 PIXELS_SENT, WEIGHTS_SENT = 54_000, 3600
@@ -63,7 +64,8 @@ def plan(
         for_pictures = max(allowance - training, 0 if is_chosen else allowance / 2)
         pictures = min(wanted, max(for_pictures / max(picture_seconds, 1e-9), FEWEST_PICTURES))
         for_training = max(allowance - pictures * picture_seconds, allowance / 2)
-        rate = min(rate, for_training / run.epoch_seconds)
+        with_a_picture_each = allowance / (run.epoch_seconds + picture_seconds)
+        rate = min(rate, max(for_training / run.epoch_seconds, with_a_picture_each))
     if pictures < most_pictures:
         frame_rate = min(frame_rate, max(4 * pictures, FEWEST_FRAMES))
 
@@ -73,6 +75,9 @@ def plan(
     seconds = epochs / rate
     count = min(epochs, max(1, round(frame_rate * seconds)))
     frames = run.epoch + np.arange(1, count + 1, dtype=np.int64) * epochs // count
+    if not reels:
+        frames = np.union1d(frames, np.arange(run.epoch, min(run.epoch + STEPS_AHEAD, end)) + 1)
+        rate = max(rate, min(asked, STEPS_AHEAD / lead))  # they need last only until the next reel
     is_slow = is_chosen and rate < 0.9 * asked
     return Plan(
         frames, math.ceil(pictures * seconds) + 1, rate, is_slow, lead + 2 * making * seconds

@@ -8,9 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-import numpy as np
-
-from fnn.lab.play.pacing import Plan, plan
+from fnn.lab.play.pacing import STEPS_AHEAD, Plan, plan
 from fnn.lab.play.processor import PROCESSOR
 from fnn.lab.runs.history import Snapshots
 from fnn.lab.runs.run import Run
@@ -20,7 +18,6 @@ IDLE_SECONDS = 300
 AT_ONCE_SECONDS = 0.25  # longer work is played at top speed, so that Stop can end it
 UNSAVED_SECONDS = 2  # of computing
 MOST_STEPS = 10_000  # that one report from the player may take
-STEPS_AHEAD = 3  # the first reel has a frame for each of so many epochs, for Step
 _AT_THE_LIMIT = f"A run ends at epoch {MAX_EPOCHS:,}. Reset starts another."
 
 
@@ -73,7 +70,7 @@ class Playback:
         self._notice = ""
         self._touched_at = time.monotonic()
         self._picture_seconds = 0.0
-        self._first: tuple[Run, Run] | None = None  # the ends of the last first reel
+        self._first: tuple[Run, Play] | None = None  # the last first reel's start, and its play
         self.moved_at = 0  # when something other than the player last moved it to another epoch
 
     @property
@@ -227,9 +224,11 @@ class Playback:
                 return None
             end = self._end(play.hurry_to)
         after = self._run.epoch if after is None else min(after, _reach(play.ahead), end - 1)
-        began, reached = self._first or (None, None)
-        is_trained = reached and began is play.ahead and reached.epoch == after
-        start = reached if reached and is_trained else play.ahead.at(after)
+        began, first = self._first or (None, None)
+        if first and began is play.ahead and first.ahead.epoch == after:
+            start, queued_until = first.ahead, play.seen_at + (after - play.seen) / first.rate
+        else:
+            start, queued_until = play.ahead.at(after), play.ends_at
         reel = self._reel(play, start, end, play.reels + 1)  # outside the lock: Stop need not wait
         with self._lock:
             if self._play is not play:
@@ -237,7 +236,7 @@ class Playback:
             now = time.monotonic()
             if play.reels:
                 PROCESSOR.note_lateness(max(now - play.next_due_at, 0))
-            ends_at = max(now, play.ends_at) + (reel.play.ahead.epoch - after) / reel.plan.rate
+            ends_at = max(now, queued_until) + (reel.play.ahead.epoch - after) / reel.plan.rate
             unsaved = (reel.start.epoch - play.to_save.epoch) * reel.start.epoch_seconds
             self._play = replace(
                 reel.play,
@@ -255,7 +254,7 @@ class Playback:
         if self._play or run.epoch >= end or run.diverged:
             return None
         reel = self._reel(Play(run, run, run.epoch, 0), run, end, 0)
-        self._first = run, reel.play.ahead
+        self._first = run, reel.play
         has_ended_early = reel.play.ending is not None and reel.play.ahead.epoch < end
         return None if has_ended_early else reel
 
@@ -265,8 +264,7 @@ class Playback:
         # The controls are brought up to date between reels, so one that passes a change is short.
         growth = min(reels, 1) if run.changes and run.changes[-1].epoch > run.epoch else reels
         planned = plan(id(self), run, speed, end, growth, self._picture_seconds)
-        steps = np.arange(run.epoch + 1, min(run.epoch + STEPS_AHEAD * (not reels), end) + 1)
-        ahead, snapshots = run.through(np.union1d(planned.frames, steps), stop_error)
+        ahead, snapshots = run.through(planned.frames, stop_error)
         ending = None
         if ahead.diverged or ahead.epoch == play.hurry_to:
             ending = ""

@@ -13,6 +13,7 @@ from fnn.lab.runs.run import Run
 # Of the processor. The rest is for Streamlit and for answering controls, which come first.
 PLAY_SHARE, LEAST_PLAY_SHARE = 0.6, 0.1
 CALM, STRAINED = 0.6, 0.85  # shares of the processor in use, between which pictures are given up
+FULL = 0.95  # the share in use beyond which training slows
 LATENESS_LASTS = 20.0  # seconds
 TURN_SECONDS, LEAST_TURN = 1.0, 0.03  # a slice of other work with its rest, and the least slice
 
@@ -25,8 +26,8 @@ class Processor:
         self._demands: dict[int, tuple[float, float]] = {}  # by member: how much, and until when
         self._used = self._waited = 0.01
         self._sampled = time.monotonic(), time.process_time()
-        self._use = self._other_use = 0.0  # CPU seconds a second: in all, and outside `busy`
-        self._busy_seconds = 0.0  # since the sample
+        self._use = self._other_use = 0.0  # CPU seconds a second: in all, and outside `sharing`
+        self._shared_seconds = 0.0  # since the sample
         self._lateness = 0.0, 0.0  # seconds, and when that was worked out
 
     @property
@@ -37,13 +38,21 @@ class Processor:
     @contextmanager
     def busy(self) -> Iterator[None]:
         """While one thread has work to do, the whole process gets all the time that it can."""
-        began, used, stopwatch = time.monotonic(), time.process_time(), Stopwatch()
+        began, used = time.monotonic(), time.process_time()
         yield
         waited, used = time.monotonic() - began, time.process_time() - used
         with self._lock:
-            self._busy_seconds += stopwatch.seconds
             fading = math.exp(-waited / 0.7)
             self._used, self._waited = self._used * fading + used, self._waited * fading + waited
+
+    @contextmanager
+    def sharing(self) -> Iterator[None]:
+        """Busy with work that keeps within an allowance. All other work shrinks the allowances."""
+        stopwatch = Stopwatch()
+        with self.busy():
+            yield
+        with self._lock:
+            self._shared_seconds += stopwatch.seconds
 
     @property
     def calm(self) -> float:
@@ -51,7 +60,7 @@ class Processor:
         now = time.monotonic(), time.process_time()
         if (passed := now[0] - self._sampled[0]) > 2:
             self._use, self._sampled = (now[1] - self._sampled[1]) / passed, now
-            other_use, self._busy_seconds = max(self._use - self._busy_seconds / passed, 0), 0.0
+            other_use, self._shared_seconds = max(self._use - self._shared_seconds / passed, 0), 0.0
             self._other_use += (other_use - self._other_use) * min(passed / 4, 1)
         return min(max((STRAINED - self._use / self.capacity) / (STRAINED - CALM), 0), 1)
 
@@ -73,7 +82,7 @@ class Processor:
             self._demands = {key: each for key, each in self._demands.items() if each[1] > now}
             self._demands[member] = demand, now + seconds
             demands = sorted(demand for demand, _ in self._demands.values())
-        spare = STRAINED - self._other_use / self.capacity
+        spare = FULL - self._other_use / self.capacity
         left = min(max(spare, LEAST_PLAY_SHARE), PLAY_SHARE) * self.capacity
         for served, each in enumerate(demands):
             if each > (level := left / (len(demands) - served)):
@@ -94,7 +103,7 @@ class Processor:
         whole, is_whole = io.BytesIO(), False
         while not is_whole:
             (seconds, rest), stopwatch = self.turn(id(whole)), Stopwatch()
-            with self.busy():
+            with self.sharing():
                 while not is_whole and stopwatch.seconds < max(seconds, LEAST_TURN):
                     is_whole = (piece := next(pieces, None)) is None
                     whole.write(piece or b"")

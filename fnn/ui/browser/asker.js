@@ -1,6 +1,6 @@
 // Sends the player's requests, and repeats the latest until the server has heard it.
 
-const SILENCE_MS = 4000;
+const SILENCE_MS = 4000; // doubled at each repeat, or a crowd's repeats bury a late server
 
 export class Asker {
   number = 0;
@@ -17,16 +17,21 @@ export class Asker {
     this.repeat();
   }
 
-  repeat() {
-    clearTimeout(this.timer);
+  repeat(silence = SILENCE_MS) {
     if (!this.unheard) return;
     if (!document.hidden) this.report?.("ask", { ...this.unheard, at: performance.now() });
-    this.timer = setTimeout(() => this.repeat(), SILENCE_MS);
+    this.repeatAfter(document.hidden ? SILENCE_MS : silence);
+  }
+
+  repeatAfter(silence) {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.repeat(2 * silence), silence);
   }
 
   hear({ heard }) {
     this.steps = this.steps.filter((number) => number > heard);
     if (heard >= this.number) this.unheard = null;
+    else this.repeatAfter(SILENCE_MS); // the server is there, as after a lost connection
   }
 
   // The page has gone, so nothing that was asked of it matters.

@@ -101,7 +101,7 @@ class Player:
 
     def _make_reel(self, after: int | None, shown: int | None) -> None:
         playback = self.work.playback
-        with PROCESSOR.busy():
+        with PROCESSOR.sharing():
             self._reel = playback.next_reel(after, shown)
             self._reply = self._composed(self._reel, self._hovered_row) if self._reel else None
 

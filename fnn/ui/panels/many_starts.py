@@ -130,7 +130,7 @@ def _panel(work: PageWork, starts: int, vary: str) -> None:
 def _progress(work: PageWork) -> None:
     """Each rerun trains for a slice of time, and then rests so as to stay within a fair share."""
     seconds, pause = PROCESSOR.turn(id(work))
-    with PROCESSOR.busy():
+    with PROCESSOR.sharing():
         work.advance_experiment(seconds)
     experiment = work.experiment
     if not (experiment and experiment.is_running):
