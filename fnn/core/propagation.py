@@ -12,22 +12,39 @@ from fnn.core.losses import CROSS_ENTROPY, PERCEPTRON, SQUARED
 @compiled
 def forward(shape: Shape, weights: Weights, inputs: Floats, row: int, signals: Signals) -> None:
     """Work out every node's total input and activation, from the inputs to the outputs."""
-    sizes, weight, bias, activation = shape.sizes, weights.weight, weights.bias, signals.activation
+    sizes, total, activation = shape.sizes, signals.total, signals.activation
     for node in range(sizes[0]):
         activation[0, node] = inputs[row, node]
 
     for layer in range(1, len(sizes)):
         list_senders(shape, layer - 1, signals)
+        add_up(shape, weights, layer, signals)
         for node in range(sizes[layer]):
-            total = bias[layer, node]
+            if shape.is_on[layer, node]:
+                activation[layer, node] = activate(shape.function[layer], total[layer, node])
+        if shape.function[layer] == SOFTMAX:
+            softmax(activation, layer, sizes[layer])
+
+
+@compiled
+def add_up(shape: Shape, weights: Weights, layer: int, signals: Signals) -> None:
+    """A node's total is its bias, plus each weight × the activation at that weight's start."""
+    size, weight, activation = shape.sizes[layer], weights.weight, signals.activation
+    if size < 4:  # both orders give the same numbers; each is quicker at its size
+        for node in range(size):
+            total = weights.bias[layer, node]
             for n in range(signals.sender_count[layer - 1]):
                 source = signals.senders[layer - 1, n]
                 total += weight[layer, source, node] * activation[layer - 1, source]
             signals.total[layer, node] = total
-            if shape.is_on[layer, node]:
-                activation[layer, node] = activate(shape.function[layer], total)
-        if shape.function[layer] == SOFTMAX:
-            softmax(activation, layer, sizes[layer])
+    else:
+        for node in range(size):
+            signals.total[layer, node] = weights.bias[layer, node]
+        for n in range(signals.sender_count[layer - 1]):
+            source = signals.senders[layer - 1, n]
+            sent = activation[layer - 1, source]
+            for node in range(size):
+                signals.total[layer, node] += weight[layer, source, node] * sent
 
 
 @compiled

@@ -10,7 +10,7 @@ from fnn.core import activations, optimisers, propagation, training
 SHOWN_CODE: dict[str, list[Callable[..., object]]] = {
     "The step": [training.learn, optimisers.descend],
     "Sigmoid and slope": [activations.sigmoid, activations.sigmoid_slope],
-    "Forward": [propagation.forward, propagation.list_senders],
+    "Forward": [propagation.forward, propagation.add_up, propagation.list_senders],
     "Output deltas": [propagation.output_deltas],
     "Backward": [propagation.backward],
     "Update": [propagation.update],
