@@ -24,6 +24,11 @@ class Targets(NamedTuple):
     speed: float | None = None  # per cent of what was asked
     answer: float | None = None  # seconds, at the 95th percentile
     megabytes: float | None = None
+    frames: float | None = None  # per cent of those due
+    frozen: float | None = None  # per cent of the time
+
+
+FULL_SERVICE = Targets(90, 0.5, 600, frames=99)
 
 
 def _waits(name: str, logs: Sequence[Log], kinds: Sequence[str], limit: float | None = None) -> Row:
@@ -40,12 +45,12 @@ def _service(logs: Sequence[Log], targets: Targets) -> Rows:
     yield Row("share of asked speed, worst", percentile(shares, 0), "%", targets.speed, note=note)
     frames = [100 * log.frames_played / log.frames_due for log in played]
     note = f"median {percentile(frames, 50):.0f}%; one may fall either side of a stretch"
-    least = targets.speed and 99
+    least = targets.frames
     yield Row(
         f"frames, of {LEAST_FRAMES} a second, worst", percentile(frames, 0), "%", least, note=note
     )
     frozen = sum(log.seconds_frozen for log in played) / sum(log.seconds_played for log in logs)
-    yield Row("time spent out of frames", 100 * frozen, "%")
+    yield Row("time spent out of frames", 100 * frozen, "%", at_most=targets.frozen)
     yield _waits("controls", logs, CONTROLS, targets.answer)
     for kind in (*CONTROLS, "arrival", "page change", "upload"):
         yield _waits(f"  {kind}", logs, [kind])
@@ -111,22 +116,22 @@ def _lesson(
 
 def usual(options: Options) -> Rows:
     """a class of 90 at default speed on a slow core; controls are timed until fully answered"""
-    return _lesson(90, 1, options, Targets(90, 0.5, 600))
+    return _lesson(90, 1, options, FULL_SERVICE)
 
 
 def whole_core(options: Options) -> Rows:
     """a class of 60 on a core of this machine, not held back"""
-    return _lesson(60, 1 / slow_core(), options, Targets(90, 0.5, 600))
+    return _lesson(60, 1 / slow_core(), options, FULL_SERVICE)
 
 
 def weak(options: Options) -> Rows:
     """20 students on a quarter of a slow core"""
-    return _lesson(20, 0.25, options, Targets(90, 0.5, 600))
+    return _lesson(20, 0.25, options, FULL_SERVICE)
 
 
 def heavy(options: Options) -> Rows:
     """60 on a slow core, while five do the heaviest work that the app allows, and download it"""
-    return _lesson(60, 1, options, Targets(90, None, 600), habits.heaviest())
+    return _lesson(60, 1, options, FULL_SERVICE._replace(answer=None), habits.heaviest())
 
 
 def crowd(options: Options) -> Rows:
@@ -137,6 +142,11 @@ def crowd(options: Options) -> Rows:
 def digits(options: Options) -> Rows:
     """30 on a slow core, all training Digits"""
     return _lesson(30, 1, options, Targets(50, None, 600), habit=habits.train_digits)
+
+
+def digits_crowd(options: Options) -> Rows:
+    """60 on a slow core, all training Digits"""
+    return _lesson(60, 1, options, Targets(megabytes=600, frozen=3), habit=habits.train_digits)
 
 
 def _cpu_over(server: Server, seconds: float) -> float:
@@ -175,4 +185,4 @@ def idle(options: Options) -> Rows:
         yield room.errors(logs)
 
 
-PARTS = (usual, whole_core, weak, heavy, crowd, digits, idle)
+PARTS = (usual, whole_core, weak, heavy, crowd, digits, digits_crowd, idle)

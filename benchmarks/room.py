@@ -18,10 +18,18 @@ from benchmarks.habits import Habit
 from benchmarks.handicaps import held_back
 from benchmarks.report import Row
 from benchmarks.student import FIRST_SEED, Log, Student
-from tests.support.harness import Server
+from tests.support.harness import ROOT, Server
 
 ARRIVAL_SECONDS = 30  # the whole class opens the app within this time
 MB = 1e6
+
+
+@contextmanager
+def _as_deployed() -> Iterator[dict[str, str]]:
+    """Nothing is compiled yet. SciPy, which only the tests need, is hidden from Numba."""
+    with TemporaryDirectory() as folder:
+        Path(folder, "scipy.py").write_text("raise ImportError")
+        yield {"NUMBA_CACHE_DIR": folder, "PYTHONPATH": os.pathsep.join([folder, str(ROOT)])}
 
 
 @contextmanager
@@ -34,10 +42,7 @@ def pinned_server(share: float = 1) -> Iterator[Server]:
     if len(cores) < 2:
         raise RuntimeError("This needs two cores: one for the server and one for the class.")
     prefix = ("taskset", "-c", str(max(cores)))
-    with (
-        TemporaryDirectory() as cache,
-        Server(prefix=prefix, environment={"NUMBA_CACHE_DIR": cache}) as server,
-    ):
+    with _as_deployed() as environment, Server(prefix=prefix, environment=environment) as server:
         os.sched_setaffinity(0, cores - {max(cores)})
         try:
             asyncio.run(_warm(server))

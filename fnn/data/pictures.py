@@ -1,7 +1,7 @@
 """Small grey pictures as data: a sheet of them, a drawing made to look like them, and a shift."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -51,6 +51,7 @@ def from_sheet(
     )
 
 
+@cache
 def digits() -> Table:
     return from_sheet("Digits", Path(__file__).with_name("digits.png"), 14, tuple("0123456789"))
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fnn.core.checks import Floats
+from fnn.core.checks import Floats, Integers
 from fnn.core.network import Link, Node
 from fnn.data.columns import in_node_order
 from fnn.data.features import FEATURES, PLAIN, feature_names
@@ -131,15 +131,15 @@ class GraphLayout:
                         found[Link(layer, source, row.nodes[0])] = start, end
         return found
 
-    def bundle(self, link: Link) -> list[int]:
+    def bundle(self, link: Link) -> Integers:
         """Where in a network's values the links of one line are."""
         start, end = self.lines[link]
         nodes = self.rows[link.layer][end].nodes
         biases = [self.network.position(Link(link.layer, None, node)) for node in nodes]
         if start is None:
-            return biases
-        sources = self.rows[link.layer - 1][start].nodes
-        return [bias + 1 + source for source in sources for bias in biases]  # each follows its bias
+            return np.array(biases)
+        sources = np.array(self.rows[link.layer - 1][start].nodes)
+        return np.ravel(1 + sources[:, np.newaxis] + biases)  # a node's weights follow its bias
 
     def strongest(self, values: Floats) -> Floats:
         """[frame, line] from `values` [frame, link]."""
@@ -151,5 +151,5 @@ class GraphLayout:
         return weights
 
     @cached_property
-    def _bundles(self) -> list[list[int]]:
+    def _bundles(self) -> list[Integers]:
         return [self.bundle(link) for link in self.lines]

@@ -100,3 +100,31 @@ def test_while_reels_come_late_they_are_longer_and_are_asked_for_sooner(clock):
     assert seconds_of(late) > late.lead > 5 > usual.lead
     clock.now += 300
     assert planned(2.0).lead == usual.lead
+
+
+def test_late_reels_slow_the_training_until_the_server_catches_up(clock):
+    usual = planned("max").rate
+    for _ in range(30):
+        pacing.PROCESSOR.note_lateness(3)
+    assert planned("max").rate < usual / 3
+    clock.now += 300
+    assert planned("max").rate == pytest.approx(usual)
+
+
+@pytest.mark.parametrize(("work", "is_slowed"), [("sharing", False), ("busy", True)])
+def test_only_work_outside_an_allowance_slows_the_others(clock, monkeypatch, work, is_slowed):
+    usual = planned("max").rate
+    monkeypatch.setattr(processor, "Stopwatch", lambda: SimpleNamespace(seconds=9))
+    with getattr(pacing.PROCESSOR, work)():
+        clock.now, clock.used = clock.now + 9, clock.used + 9
+    assert (planned("max").rate < usual / 2) == is_slowed
+
+
+def test_a_first_reel_made_in_a_crowd_does_not_hold_play_back_for_long():
+    for other in range(1, 200):
+        pacing.PROCESSOR.allowance(other, 1, 10)
+    run = Run.begin(Settings())
+    run.cost.seconds = 0.05
+    first = pacing.plan(0, run, 2.0, MAX_EPOCHS, 0, 1e-3)
+    assert list(first.frames) == [1, 2, 3]
+    assert seconds_of(first) <= pacing.MOST_LEAD

@@ -14,7 +14,7 @@ from fnn.lab.runs.run import Run
 PLAY_SHARE, LEAST_PLAY_SHARE = 0.6, 0.1
 CALM, STRAINED = 0.6, 0.85  # shares of the processor in use, between which pictures are given up
 FULL = 0.95  # the share in use beyond which training slows
-LATENESS_LASTS = 20.0  # seconds
+USUAL_LATENESS, LATENESS_LASTS = 0.8, 20.0  # seconds
 TURN_SECONDS, LEAST_TURN = 1.0, 0.03  # a slice of other work with its rest, and the least slice
 
 
@@ -82,7 +82,9 @@ class Processor:
             self._demands = {key: each for key, each in self._demands.items() if each[1] > now}
             self._demands[member] = demand, now + seconds
             demands = sorted(demand for demand, _ in self._demands.values())
-        spare = FULL - self._other_use / self.capacity
+        # A full processor hides how much else is waiting. Late reels show it.
+        backlog = max(self.lateness / USUAL_LATENESS, 1)
+        spare = (FULL - self._other_use / self.capacity) / backlog**2
         left = min(max(spare, LEAST_PLAY_SHARE), PLAY_SHARE) * self.capacity
         for served, each in enumerate(demands):
             if each > (level := left / (len(demands) - served)):
