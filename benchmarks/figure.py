@@ -17,6 +17,7 @@ from benchmarks import browsing, room, workloads
 from benchmarks.browsing import Rates, Traffic, control_times, timed_press, visit, watch
 from benchmarks.handicaps import delayed, slow_core
 from benchmarks.report import Options, Row, Rows
+from fnn.lab.play.pacing import LONGEST_REEL
 from tests.support.harness import Server, press
 
 FIRST_LESSONS = ("AND", "XOR", "Quadrants")
@@ -186,7 +187,7 @@ def traffic(options: Options) -> Rows:
                 timed_press(visit(page, f"{url}/{lesson}"), "Start")
                 watch(page, 1)  # until reels have their usual length
                 before, began = counted.bytes_received, time.monotonic()
-                seen = watch(page, options.seconds or 8)
+                seen = watch(page, options.seconds or 3 * LONGEST_REEL)  # it comes a reel at a time
                 rate = (counted.bytes_received - before) / 1000 / (time.monotonic() - began)
                 note = f"{seen.epochs:.0f} epochs and {seen.frames:.0f} frames a second"
                 yield Row(lesson, rate if seen.epochs else float("nan"), "kB/s", None, 100, note)

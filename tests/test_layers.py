@@ -62,4 +62,9 @@ def test_streamlits_private_names_and_markup_are_in_three_files():
     private = r"streamlit\.(runtime|testing\.v1\.util)|starlette|data-test|\.st[A-Z]|dataset\.test"
     files = [file for file in (ROOT / "fnn").rglob("*") if file.suffix in (".py", ".js", ".css")]
     found = {file.name for file in files if re.search(private, file.read_text(encoding="utf-8"))}
-    assert found == {"streamlit_internals.py", "streamlit.js", "streamlit.css"}
+    assert found == {
+        "streamlit_internals.py",
+        "streamlit_patches.py",
+        "streamlit.js",
+        "streamlit.css",
+    }

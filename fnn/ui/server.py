@@ -15,7 +15,7 @@ from fnn.lab.runs.run import Run
 from fnn.lab.runs.worked_step import worked_step
 from fnn.lab.settings import Settings
 from fnn.lab.work.files import MAX_FILE_BYTES
-from fnn.ui import streamlit_internals
+from fnn.ui import streamlit_patches
 
 PAUSE_SECONDS = 2  # for the first figure to be drawn, before the compiler takes the core again
 _M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8  # from glibc's malloc.h
@@ -53,13 +53,14 @@ def warm_up() -> tuple[Future[object], Future[object]]:
         give_back_memory()
 
     _return_freed_memory()
-    streamlit_internals.keep_uploads_in_memory(2 * MAX_FILE_BYTES)
-    streamlit_internals.watch_files_cheaply()
-    streamlit_internals.keep_downloads_until_fetched()
-    streamlit_internals.keep_replies_to_downloads()
-    streamlit_internals.send_replies_at_once()
-    streamlit_internals.ignore_pages_left()
-    streamlit_internals.forget_widgets_that_are_gone()
+    streamlit_patches.keep_uploads_in_memory(2 * MAX_FILE_BYTES)
+    streamlit_patches.watch_files_cheaply()
+    streamlit_patches.keep_downloads_until_fetched()
+    streamlit_patches.keep_replies_to_downloads()
+    streamlit_patches.keep_replies_of_finished_runs()
+    streamlit_patches.send_replies_at_once()
+    streamlit_patches.ignore_pages_left()
+    streamlit_patches.forget_widgets_that_are_gone()
     thread = ThreadPoolExecutor(1)
     return thread.submit(lambda: Run.begin(Settings()).predict([[0, 0]])), thread.submit(train)
 

@@ -1,0 +1,41 @@
+"""A server whose loop is behind: requests are heard before earlier output is sent."""
+
+import asyncio
+from unittest.mock import MagicMock
+
+from streamlit.proto.ClientState_pb2 import ClientState
+from streamlit.runtime import Runtime
+from streamlit.runtime.app_session import AppSession
+from streamlit.runtime.script_data import ScriptData
+from streamlit.runtime.scriptrunner.script_cache import ScriptCache
+
+from fnn.ui import server
+
+PAGE = """
+import streamlit as st
+st.text("page")
+st.fragment(lambda: st.text("part"))()
+"""
+
+
+def test_one_turn_sends_all_that_two_quick_runs_drew(tmp_path, monkeypatch):
+    server.warm_up()
+    runtime = MagicMock()
+    monkeypatch.setattr(Runtime, "_instance", runtime)
+    (page := tmp_path / "page.py").write_text(PAGE)
+
+    async def two_runs():
+        session = AppSession(ScriptData(str(page)), MagicMock(), ScriptCache(), None, {})
+        session.request_rerun(None)
+        session._scriptrunner._script_thread.join()  # which holds up the loop
+        (part,) = session._fragment_storage._fragments
+        session.request_rerun(ClientState(fragment_id=part))
+        session._scriptrunner._script_thread.join()
+        await asyncio.sleep(0)
+        left = session.flush_browser_queue()
+        session.shutdown()
+        return left
+
+    assert asyncio.run(two_runs()) == []
+    sent = [call.args[1].delta.new_element for call in runtime._send_message.call_args_list]
+    assert [each.text.body for each in sent if each.HasField("text")] == ["page", "part"]
