@@ -9,7 +9,7 @@ from typing import Any
 import streamlit as st
 
 from fnn.ui.session import Part, page
-from fnn.ui.streamlit_internals import is_fragment_run, is_in_session
+from fnn.ui.streamlit_internals import is_fragment_run, is_in_session, send_the_rest_whole
 
 
 def part(key: str, draw: Callable[[], object], shows: Callable[[], object] = tuple) -> None:
@@ -21,6 +21,7 @@ def part(key: str, draw: Callable[[], object], shows: Callable[[], object] = tup
     outer = page().drawing
 
     def draw_and_note() -> None:
+        send_the_rest_whole()
         current = page()
         current.drawing = (*outer, key)
         try:

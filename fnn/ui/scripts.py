@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import msgspec
 import streamlit as st
 
+from fnn.ui.streamlit_internals import send_the_rest_whole
 from fnn.views.messages import PALETTES
 
 Report = TypeVar("Report")
@@ -43,6 +44,7 @@ def load() -> None:
     """These never change, so the browser is sent them only once."""
     st.html(_styles())
     _component("main")(key="unseen-main", data=_PALETTES)
+    send_the_rest_whole()
 
 
 def encoded(channel: str, message: msgspec.Struct | None) -> bytes:

@@ -36,6 +36,15 @@ def is_fragment_run() -> bool:
     return bool(context and context.fragment_ids_this_run)
 
 
+def send_the_rest_whole() -> None:
+    """A large element that the browser said it had is otherwise sent only by name.
+
+    If the server is late the browser may have dropped it since, and then disconnects for good.
+    """
+    if context := get_script_run_ctx(suppress_warning=True):
+        context.cached_message_hashes = frozenset()
+
+
 def number_and_address(file: Path) -> tuple[float, str]:
     """Read from a page's file name, as Streamlit reads them."""
     number, name = re.findall(r"(\d*)[_ -]*(.*)", file.stem)[0]

@@ -8,8 +8,10 @@ from streamlit.runtime import Runtime
 from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.script_data import ScriptData
 from streamlit.runtime.scriptrunner.script_cache import ScriptCache
+from streamlit.runtime.scriptrunner_utils.script_run_context import ScriptRunContext
 
 from fnn.ui import server
+from tests.support.driver import lone_page
 
 PAGE = """
 import streamlit as st
@@ -39,3 +41,23 @@ def test_one_turn_sends_all_that_two_quick_runs_drew(tmp_path, monkeypatch):
     assert asyncio.run(two_runs()) == []
     sent = [call.args[1].delta.new_element for call in runtime._send_message.call_args_list]
     assert [each.text.body for each in sent if each.HasField("text")] == ["page", "part"]
+
+
+def test_only_the_script_and_styles_are_trusted_to_the_browsers_cache(monkeypatch):
+    large, by_name = set(), []
+    reset, enqueue = ScriptRunContext.reset, ScriptRunContext.enqueue
+
+    def with_all_cached(context, **details):
+        reset(context, **details | {"cached_message_hashes": frozenset(large)})
+
+    def noting(context, message):
+        enqueue(context, message)
+        if message.metadata.cacheable:
+            large.add(message.hash)
+            if message.hash in context.cached_message_hashes:
+                by_name.append(message.delta.new_element.WhichOneof("type"))
+
+    monkeypatch.setattr(ScriptRunContext, "reset", with_all_cached)
+    monkeypatch.setattr(ScriptRunContext, "enqueue", noting)
+    lone_page("import streamlit as st\nst.text('long' * 9000)").run()
+    assert (len(large), by_name) == (3, ["html", "bidi_component"])
