@@ -45,10 +45,8 @@ def _service(logs: Sequence[Log], targets: Targets) -> Rows:
     yield Row("share of asked speed, worst", percentile(shares, 0), "%", targets.speed, note=note)
     frames = [100 * log.frames_played / log.frames_due for log in played]
     note = f"median {percentile(frames, 50):.0f}%; one may fall either side of a stretch"
-    least = targets.frames
-    yield Row(
-        f"frames, of {LEAST_FRAMES} a second, worst", percentile(frames, 0), "%", least, note=note
-    )
+    name = f"frames, of {LEAST_FRAMES} a second, worst"
+    yield Row(name, percentile(frames, 0), "%", targets.frames, note=note)
     frozen = sum(log.seconds_frozen for log in played) / sum(log.seconds_played for log in logs)
     yield Row("time spent out of frames", 100 * frozen, "%", at_most=targets.frozen)
     yield _waits("controls", logs, CONTROLS, targets.answer)

@@ -58,7 +58,7 @@ def test_the_labs_folders_use_only_those_before_them():
         assert [name for name in names if name.startswith(later)] == []
 
 
-def test_streamlits_private_names_and_markup_are_in_three_files():
+def test_streamlits_private_names_and_markup_are_in_four_files():
     private = r"streamlit\.(runtime|testing\.v1\.util)|starlette|data-test|\.st[A-Z]|dataset\.test"
     files = [file for file in (ROOT / "fnn").rglob("*") if file.suffix in (".py", ".js", ".css")]
     found = {file.name for file in files if re.search(private, file.read_text(encoding="utf-8"))}

@@ -8,6 +8,8 @@ from fnn.core.compiled import compiled
 from fnn.core.layers import Shape, Signals, Weights
 from fnn.core.losses import CROSS_ENTROPY, PERCEPTRON, SQUARED
 
+WIDE = 4  # from so many nodes it is quicker to go source by source; the numbers are the same
+
 
 @compiled
 def forward(shape: Shape, weights: Weights, inputs: Floats, row: int, signals: Signals) -> None:
@@ -30,7 +32,7 @@ def forward(shape: Shape, weights: Weights, inputs: Floats, row: int, signals: S
 def add_up(shape: Shape, weights: Weights, layer: int, signals: Signals) -> None:
     """A node's total is its bias, plus each weight × the activation at that weight's start."""
     size, weight, activation = shape.sizes[layer], weights.weight, signals.activation
-    if size < 4:  # both orders give the same numbers; each is quicker at its size
+    if size < WIDE:  # node by node
         for node in range(size):
             total = weights.bias[layer, node]
             for n in range(signals.sender_count[layer - 1]):
@@ -83,7 +85,7 @@ def update(shape: Shape, weights: Weights, rate: float, signals: Signals) -> Non
         if shape.has_bias[layer]:
             for node in range(sizes[layer]):
                 bias[layer, node] += rate * delta[layer, node]
-        if sizes[layer] < 4:  # both orders give the same numbers; each is quicker at its size
+        if sizes[layer] < WIDE:  # node by node
             for node in range(sizes[layer]):
                 step = rate * delta[layer, node]
                 for n in range(signals.sender_count[layer - 1]):

@@ -14,9 +14,7 @@ from typing import TypeVar
 from urllib.parse import unquote
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import (
-    get_script_run_ctx,
-)
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 Result = TypeVar("Result")
 _UNWATCHED = threading.Lock()  # outside a session, all threads share one session state
