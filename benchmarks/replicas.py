@@ -21,13 +21,13 @@ from playwright.sync_api import TimeoutError as BrowserTimeout
 from benchmarks import browsing, workloads
 from benchmarks.browsing import follow, timed, timed_press, timed_upload
 from benchmarks.report import Options, Row, Rows, check
-from tests.support.harness import ROOT, Server, epoch, free_port, press, settle
+from tests.support.harness import ROOT, Server, epoch, free_port, settle
 
 NGINX = shutil.which("nginx") or "/usr/sbin/nginx"
 ANSWER = "No straight line separates the two classes"
 SESSION = "document.querySelector('.st-key-unseen-storage [data-fnn-letter]')?.letter.message"
 PATIENCE = 10  # seconds
-EPOCHS_BETWEEN_NOTES = 5  # a playing tab notes its epoch about once a second
+EPOCHS_BETWEEN_NOTES = 5  # a playing tab notes its epoch twice a second
 
 # What a system's own nginx.conf would supply, with every file kept in one folder.
 SURROUNDINGS = """
@@ -118,7 +118,9 @@ def _lose_a_replica(page: Page, folder: Path, replicas: Sequence[Server], playin
     first = workloads.table("first")
     yield Row("upload through the proxy", timed_upload(page, first), "s")
     timed(page, partial(follow, page, "XOR"))
-    timed(page, page.get_by_text(ANSWER).click)
+    page.get_by_text(ANSWER).click()
+    settle(page)
+    timed_press(page, "Check my answer")
     timed_press(page, "Start")
     browsing.watch(page, 4)
     if not playing:
@@ -130,13 +132,8 @@ def _lose_a_replica(page: Page, folder: Path, replicas: Sequence[Server], playin
         next(replica for replica in replicas if replica.port == port).stop()
         stopped = time.monotonic()
     yield Row("reconnecting after", time.monotonic() - stopped, "s")
-    if _is_restored(page, session):
-        yield Row("work restored, with no click, after", time.monotonic() - stopped, "s")
-    else:  # Streamlit reruns on reconnecting only if it was interrupted
-        stopped = time.monotonic()
-        press(page, "Stop")
-        seconds = time.monotonic() - stopped if _is_restored(page, session) else math.nan
-        yield Row("work restored only by the next click, in", seconds, "s", at_most=PATIENCE)
+    seconds = time.monotonic() - stopped if _is_restored(page, session) else math.nan
+    yield Row("work restored, with no click, after", seconds, "s", at_most=PATIENCE)
     settle(page)
     back = epoch(page)
     kept = back >= trained - EPOCHS_BETWEEN_NOTES if playing else _readout(page) == shown

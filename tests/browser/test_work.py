@@ -8,7 +8,16 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from tests.support.harness import Server, epoch, press, settle
-from tests.support.looking import download, expect_epoch, go, play_past, readout, stored, type_into
+from tests.support.looking import (
+    download,
+    expect_epoch,
+    go,
+    play_past,
+    readout,
+    restart,
+    stored,
+    type_into,
+)
 
 WRITTEN = "Switch each hidden node of your XOR off"
 
@@ -41,11 +50,7 @@ def test_work_survives_a_reload_and_a_restart_and_is_shared_only_by_link(open_pa
 
         page.reload()
         expect_all_as_it_was()
-        server.stop()
-        page.evaluate("document.querySelector('#fnn-epoch').textContent = 'stale'")
-        server.start()
-        expect(page.locator("#fnn-epoch")).to_have_text("21", timeout=90_000)
-        settle(page)
+        restart(server, page)
         expect_all_as_it_was()
 
         other = open_page("Weights_by_Hand", server=server)
@@ -55,6 +60,45 @@ def test_work_survives_a_reload_and_a_restart_and_is_shared_only_by_link(open_pa
         other.goto(page.locator(".stCode code").inner_text())
         expect(other.locator(".fnn-value")).to_have_text(numbers)
         assert not any(key.startswith("fnn") for key in page.evaluate("Object.keys(localStorage)"))
+
+
+def test_a_page_carries_on_after_a_restart_at_rest_and_in_play(open_page, course):
+    with Server(course / "streamlit_app.py") as server:
+        page = open_page("AND", server=server)
+        go(page, "XOR")
+        restart(server, page)
+        page.get_by_text("No straight line separates the two classes").click()
+        expect(page.get_by_text(re.compile(r"^Right\."))).to_be_visible()
+        press(page, "Start")
+        play_past(page, 15)
+        restart(server, page)
+        expect(page.get_by_text(re.compile(r"^Right\."))).to_be_visible()
+        play_past(page, 14)
+        back = epoch(page)
+        press(page, "Step")
+        stored(page, "page:XOR", holding=f'"epoch":{back + 1},')
+
+
+def test_a_dropped_connection_ends_neither_play_nor_a_half_typed_weight(open_page):
+    noting = """const send = WebSocket.prototype.send;
+        WebSocket.prototype.send = function (data) { send.call((window.socket = this), data); }"""
+    page = open_page("Weights_by_Hand", script=noting)
+
+    def drop():
+        with page.expect_websocket():
+            page.evaluate("window.socket.close(); window.socket = null")
+        page.wait_for_function("window.socket")
+
+    bias = page.get_by_role("textbox", name="Bias of Output", exact=True)
+    bias.fill("-3.2")
+    drop()
+    settle(page)
+    expect(bias).to_have_value(re.compile(r"^-3\.20*$"))
+    go(page, "Quadrants")
+    press(page, "Start")
+    play_past(page, 5)
+    drop()
+    play_past(page, epoch(page) + 60)
 
 
 def test_words_still_being_typed_survive_a_reload(open_page):

@@ -84,6 +84,23 @@ def go(page, title):
     settle(page)
 
 
+def restart(server, page):
+    """Wait until the new server has run the page, which it must do with nothing touched."""
+    server.stop()
+    page.wait_for_selector(".stApp:not([data-test-connection-state=CONNECTED])")
+    page.evaluate(
+        """() => {
+            const app = document.querySelector('.stApp');
+            window.hasRun = false;
+            new MutationObserver(() => (window.hasRun ||= app.dataset.testScriptState == 'running'))
+                .observe(app, { attributes: true });
+        }"""
+    )
+    server.start()
+    page.wait_for_function("window.hasRun", timeout=90_000)
+    settle(page)
+
+
 def download(page, label, folder):
     with page.expect_download() as started:
         page.get_by_role("button", name=label).click()

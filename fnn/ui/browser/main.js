@@ -6,10 +6,12 @@ import { Player } from "./player.js";
 import { presentWithKeys, presentation } from "./present.js";
 import { Showreel } from "./showreel.js";
 import { BrowserStore } from "./storage.js";
-import { commitAsTyped, downloadAfterTyping, keyed, queueClicks } from "./streamlit.js";
+import { commitAsTyped, downloadAfterTyping, keyed, onReconnecting, queueClicks } from "./streamlit.js";
 import { Ticker } from "./ticker.js";
 
-export default function ({ data }) {
+export default function ({ data, setTriggerValue }) {
+  // This is in no fragment, so it runs the whole page. A new session knows none of the old fragments.
+  document.body.rerunPage = () => setTriggerValue("wake", Date.now());
   if ("fnnStarted" in document.body.dataset) return;
   document.body.dataset.fnnStarted = "";
   const palettes = JSON.parse(new TextDecoder().decode(data));
@@ -30,6 +32,7 @@ export default function ({ data }) {
   });
   document.querySelectorAll("[data-fnn-letter]").forEach((box) => deliver(box.letter));
   document.addEventListener("click", savePicture);
+  onReconnecting(() => document.body.rerunPage());
   presentWithKeys(player);
   queueClicks(`${keyed("queued-")} button`);
   downloadAfterTyping(`${keyed("download")} button`);

@@ -9,11 +9,13 @@ import { watchSlider } from "./streamlit.js";
 import { followStrokes } from "./stroke.js";
 import { write } from "./svg.js";
 
+const NOTE_MS = 500;
 const REWIND = ".st-key-at-rest-rewind";
 const buttons = (name) => `.st-key-${name}-side button, .st-key-${name}-main button`;
 
 export class Player {
   seen = 0;
+  notedAt = 0;
   followsControl = false;
   asker = new Asker();
   library = new Library();
@@ -120,6 +122,7 @@ export class Player {
     if (frame !== this.painted) this.paint();
     else if (glide || this.glided) this.paint({ alone: true });
     this.painter.moveDashes(now);
+    if (now - this.notedAt > NOTE_MS) this.noteEpoch();
   }
 
   // `alone` paints only what glides.
@@ -150,7 +153,6 @@ export class Player {
   }
 
   ask(request) {
-    this.noteEpoch();
     const { still, seen, pointer } = this;
     const followsControl = this.followsControl && Boolean(request.start || request.step);
     this.asker.send({ ...request, runId: still.runId, seen, followsControl, hoveredRow: pointer.row });
@@ -230,9 +232,10 @@ export class Player {
     this.paint();
   }
 
-  // So that a reload in mid-play comes back to this epoch.
+  // So that a reload or a restart in mid-play comes back to this epoch.
   noteEpoch() {
     const { projector, still } = this;
+    this.notedAt = performance.now();
     if (projector.playing) this.store.noteEpoch(still.page, projector.reel.sentAt, projector.epoch);
   }
 }

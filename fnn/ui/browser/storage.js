@@ -1,7 +1,6 @@
 // Keeps the student's work in this tab, and on the device if they ask, and shares it between tabs.
 // Its other half is fnn/ui/storage/sync.py.
 import { Shelf, headOf, unneeded, withNeeds } from "./shelf.js";
-import { onReconnecting } from "./streamlit.js";
 
 const RETRY_MS = 4000;
 
@@ -39,7 +38,6 @@ export class BrowserStore {
     document.addEventListener("visibilitychange", look);
     addEventListener("pageshow", look);
     addEventListener("beforeunload", (event) => this.holdings?.askBeforeLeaving && event.preventDefault());
-    onReconnecting(() => this.reporter?.("report", { wake: Date.now() }));
   }
 
   hear({ hello, pieces, clear }) {

@@ -103,6 +103,7 @@ class Player:
         playback = self.work.playback
         with PROCESSOR.sharing():
             self._reel = playback.next_reel(after, shown)
+            session().copy.note_changes()  # a reel's epochs are kept only if it is the newer
             self._reply = self._composed(self._reel, self._hovered_row) if self._reel else None
 
     def _composed(self, reel: Reel, hovered_row: int | None = None) -> messages.Reel:
