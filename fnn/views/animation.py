@@ -7,15 +7,21 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from fnn.data.spelling import error_text
+from fnn.data.tasks import NO_CLASS
 from fnn.lab.play.selection import Selection
 from fnn.lab.runs.run import MAX_REPLAY_SECONDS, Run
 from fnn.views import palette
-from fnn.views.data_points import shown_rows
+from fnn.views.data_points import markers_of, shown_rows
 from fnn.views.scene import Scene
 
 FRAMES, MILLISECONDS, LAST_MILLISECONDS = 60, 90, 2000
 PIXELS, SIDE, CAPTION = 120, 480, 34
-_WHITE, _INK = len(palette.COLOURS), len(palette.COLOURS) + 1
+_COLOURS = [*palette.COLOURS, palette.marker(NO_CLASS).colour, "#ffffff", palette.INK]
+_WHITE, _INK = len(_COLOURS) - 2, len(_COLOURS) - 1
+_SIDES_AND_TURN = {
+    "square": (4, 0), "diamond": (4, 45), "triangle-up": (3, 0), "triangle-left": (3, 90),
+    "triangle-down": (3, 180), "triangle-right": (3, 270),
+}  # fmt: skip
 
 
 def training_gif(run: Run, selection: Selection) -> Iterator[bytes]:
@@ -43,17 +49,16 @@ def _frame(scene: Scene) -> Image.Image:
     shades = scene.drawn([scene.selection.node], PIXELS)[0, 0]
     frame = Image.new("L", (SIDE, SIDE + CAPTION), _WHITE)
     frame.paste(Image.fromarray(shades).resize((SIDE, SIDE), Image.Resampling.BILINEAR))
-    frame.putpalette(palette.as_bytes([*palette.COLOURS, "#ffffff", palette.INK]))
+    frame.putpalette(palette.as_bytes(_COLOURS))
     pen, rows = ImageDraw.Draw(frame), shown_rows(run)
     places = np.full((len(rows), 2), SIDE / 2)
     for side, axis in enumerate(axes):
         places[:, side] = np.interp(problem.inputs[rows, axis], problem.map_range(axis), (0, SIDE))
-    inks = palette.shades(problem.targets[rows, 0], *problem.output_range)
-    if problem.targets.shape[1] > 1:
-        inks = palette.marker_shades(problem.classes[rows])
-    radius = 11 if len(rows) <= 16 else 5
-    for (x, y), ink in zip(places.tolist(), inks.tolist(), strict=True):
-        pen.circle((x, SIDE - y), radius, ink, _WHITE, 1 + radius // 6)
+    for (x, y), marker in zip(places.tolist(), markers_of(problem, rows), strict=True):
+        radius = (14 if len(rows) <= 16 else 6) * (0.85 if marker.shape == "circle" else 1.1)
+        outline = _SIDES_AND_TURN.get(marker.shape, (20, 0))
+        ink = _COLOURS.index(marker.colour)
+        pen.regular_polygon((x, SIDE - y, radius), *outline, ink, _WHITE, 1 + int(radius) // 8)
     pen.rectangle((0, SIDE, SIDE, SIDE + CAPTION), _WHITE)
     words = f"Epoch {run.epoch:,}     Training error {error_text(run.scores.training_error)}"
     pen.text((8, SIDE + 5), words, _INK, ImageFont.load_default(20))

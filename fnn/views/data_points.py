@@ -53,12 +53,15 @@ def shown_rows(run: Run) -> Integers:
     return np.concatenate([rows, drawn_rows(problem, tested)])
 
 
+def markers_of(problem: Problem, rows: Integers) -> list[palette.Marker]:
+    if problem.task.classes:
+        return [palette.marker(label) for label in problem.classes[rows].tolist()]
+    shades = palette.shades(problem.targets[rows, 0], *problem.output_range)
+    return [palette.Marker(palette.COLOURS[shade], "circle", "●") for shade in shades]
+
+
 def point_looks(run: Run, rows: Integers) -> Columns:
-    problem = run.problem
-    markers = [palette.marker(label) for label in problem.classes[rows].tolist()]
-    if not problem.task.classes:
-        shades = palette.shades(problem.targets[rows, 0], *problem.output_range)
-        markers = [palette.Marker(palette.COLOURS[shade], "circle", "●") for shade in shades]
+    problem, markers = run.problem, markers_of(run.problem, rows)
     size = 220.0 if len(rows) <= 16 else 90.0 if len(rows) <= 120 else 55.0
     tested = np.isin(rows, problem.test_rows) & problem.has_test_rows
     words = np.array([describe_row(problem, row) for row in rows.tolist()], str).reshape(-1, 2)

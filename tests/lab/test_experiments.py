@@ -12,6 +12,7 @@ from fnn.lab.runs.run import Run
 from fnn.lab.runs.variations import VARIABLE, values_of
 from fnn.lab.settings import Settings
 from fnn.views.animation import training_gif
+from fnn.views.data_points import point_looks
 from tests.support.cases import PLAYGROUND
 
 SETTINGS = Settings().changed(**PLAYGROUND, rows=40)
@@ -49,3 +50,5 @@ def test_the_gif_runs_from_epoch_0_to_the_runs_own():
     red, _, blue = np.array(gif.convert("RGB"), int).T
     assert gif.n_frames > 40
     assert np.ptp(first[2, 2]) < 120 < blue[2, 2] - red[2, 2]  # undecided, and then outside
+    colours = {"#" + bytes(rgb).hex() for _, rgb in gif.convert("RGB").getcolors()}
+    assert set(point_looks(run, run.problem.training_rows)["colour"]) <= colours
