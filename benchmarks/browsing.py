@@ -86,12 +86,12 @@ def timed_press(page: Page, button: str) -> float:
 
 def timed_upload(page: Page, file: File) -> float:
     """On Your Data. It returns once the run is training on that table."""
-    chooser = page.locator(".st-key-upload input[type=file]")
-    if not page.locator(".st-key-upload").is_visible():
+    box = page.locator("[class*=st-key-upload--]")
+    if not box.is_visible():
         page.get_by_text("Use your own table").click()
         settle(page)
     payload = {"name": file.name, "mimeType": "text/csv", "buffer": file.content}
-    seconds = timed(page, partial(chooser.set_input_files, payload))
+    seconds = timed(page, partial(box.locator("input").set_input_files, payload))
     page.get_by_text(f"Training on {file.name}").wait_for()
     return seconds
 

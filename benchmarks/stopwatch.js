@@ -8,6 +8,12 @@ window.stopwatch = (() => {
   const epoch = () => Number(one("#fnn-epoch, #iter-number")?.textContent.replaceAll(",", "")); // ours, or Playground's
   const frame = () => new Promise(requestAnimationFrame).then(() => performance.now());
 
+  let socket;
+  const send = WebSocket.prototype.send;
+  WebSocket.prototype.send = function (data) {
+    send.call((socket = this), data);
+  };
+
   const isDrawn = () =>
     one("[data-test-script-state=notRunning] .stMain h1") &&
     !one("[data-testid=stSkeleton]") &&
@@ -30,8 +36,8 @@ window.stopwatch = (() => {
     let [reran, changed] = [false, false];
     const reruns = new MutationObserver(() => (reran = true));
     reruns.observe(one("[data-test-script-state]"), { attributeFilter: ["data-test-script-state"] });
-    // A late server's whole reply comes at once, and then the state never shows that it ran.
-    document.addEventListener("fnn-letter", () => (reran = true), { once: true });
+    // If the whole reply comes at once, the state never shows that it ran.
+    socket.addEventListener("message", () => (reran = true), { once: true });
     const changes = new MutationObserver(() => (changed = true));
     const attributeFilter = ["d", "href", "stroke", "viewBox"];
     changes.observe(one(".stMain"), { subtree: true, childList: true, characterData: true, attributeFilter });

@@ -94,6 +94,7 @@ class PageMemory:
     upload: Upload | None = None  # the one in the panel...
     upload_beside: Source | None = None  # ...for as long as the run has these rows
     last_file: Upload | None = None  # for Undo to come back to
+    upload_box: int = 0  # a new number gives an empty box
     has_asked: bool = False  # about a new row
     new_rows: NewRows | None = None
     refused_weight: tuple[Link, str] | None = None

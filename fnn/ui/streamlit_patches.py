@@ -112,17 +112,22 @@ def send_replies_at_once() -> None:
 
 
 def forget_widgets_that_are_gone() -> None:
-    """A session keeps the callback of every widget it ever had, and so the runs that they saw."""
+    """A session keeps every file that it was sent, and every callback with the runs that it saw."""
     remove_values = SessionState._remove_stale_widgets
 
     def remove_all(state: SessionState, drawn: frozenset[str]) -> None:
+        if not (context := get_script_run_ctx(suppress_warning=True)):
+            return
+        kept = drawn | {_make_trigger_id(name, "events") for name in drawn if "__" not in name}
+        known, fragments = state._new_widget_state.widget_metadata, context.fragment_ids_this_run
+        gone = [each for each in known.copy().values() if _is_stale_widget(each, kept, fragments)]
+        for widget in gone:
+            if widget.value_type == "file_uploader_state_value" and widget.id in state:
+                for file in widget.serializer(state[widget.id]).uploaded_file_info:
+                    context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
         remove_values(state, drawn)
-        if context := get_script_run_ctx(suppress_warning=True):
-            drawn |= {_make_trigger_id(name, "events") for name in drawn if "__" not in name}
-            known = state._new_widget_state.widget_metadata
-            for name, widget in list(known.items()):
-                if _is_stale_widget(widget, drawn, context.fragment_ids_this_run):
-                    del known[name]
+        for widget in gone:
+            known.pop(widget.id, None)
 
     SessionState._remove_stale_widgets = remove_all  # type: ignore[method-assign, assignment]
 

@@ -235,3 +235,16 @@ def test_an_instructor_can_save_a_page_under_a_live_session(open_page, tmp_path)
         go(page, "AND")
         expect_epoch(page, 12)
         assert downloaded(page, tmp_path)["answers"]["Edited"]["q"]["done"]
+
+
+def test_the_box_lets_go_of_a_file_that_is_no_longer_in_use(open_page):
+    page = open_page("Your_Data")
+    page.get_by_text("Use your own table").click()
+    for leave in ("Back to penguins", "Undo"):
+        file = {"name": "t.csv", "mimeType": "text/csv", "buffer": TABLE.encode()}
+        page.set_input_files("input[type=file]", file)
+        expect(page.get_by_text("Training on t.csv")).to_be_visible()
+        settle(page)
+        press(page, leave)
+        expect(page.get_by_text("t.csv")).to_have_count(0)
+        settle(page)

@@ -66,7 +66,7 @@ def own_table(work: PageWork, file: Path, columns: ColumnChoice) -> None:
             _read(work, taken)
 
     def take_upload() -> None:
-        if file := st.session_state["upload"]:
+        if file := st.session_state[box]:
             take(file.name, file.getvalue())
 
     def take_pasted() -> None:
@@ -74,10 +74,11 @@ def own_table(work: PageWork, file: Path, columns: ColumnChoice) -> None:
             take("pasted table.txt", pasted.encode(errors="replace"))
 
     upload = _in_step_with(work, example)
+    box = _key_of_box(upload)
     with st.expander("Use your own table, or choose other columns", icon=":material/table:"):
         uploading, pasting = st.columns(2)
         with uploading:
-            uploader("Upload a table", TABLE_SUFFIXES, "upload", take_upload, tables.MAX_BYTES)
+            uploader("Upload a table", TABLE_SUFFIXES, box, take_upload, tables.MAX_BYTES)
         pasting.text_area(
             "Or paste one",
             key="pasted",
@@ -133,6 +134,14 @@ def _in_step_with(work: PageWork, example: Upload) -> Upload:
             found = next(filter(None, (each.showing(source) for each in files)), None)
             remembered.upload = found or Upload.of_table(source)
     return remembered.upload
+
+
+def _key_of_box(upload: Upload) -> str:
+    """The box is emptied once the panel has moved on from the file in it."""
+    file = st.session_state.get(f"upload--{memory().upload_box}")
+    if file and not (upload.uploaded and upload.name == file.name):
+        memory().upload_box += 1
+    return f"upload--{memory().upload_box}"
 
 
 def _read(work: PageWork, upload: Upload, **overrides: Any) -> None:
