@@ -9,6 +9,7 @@ from sklearn.linear_model import Perceptron
 import fnn
 from fnn.data import pictures
 from fnn.data.sources import from_frame
+from fnn.data.spelling import percent
 from fnn.data.tables import Choice
 from fnn.lab.exercises.goals import MEASURES, Goal
 from fnn.lab.exercises.trials import Trial
@@ -211,3 +212,10 @@ def test_an_instructors_sheet_is_read_saved_or_refused(tmp_path):
 def test_a_claim_about_what_is_usual_is_tried_over_seeds(usually, holds):
     xor = Settings().changed(dataset="xor", hidden=[2], seed=1, epochs=50)
     assert (not Trial("", xor, {}, Goal({"error_below": 0.01}), usually).shortfalls()) == holds
+
+
+def test_a_share_is_rounded_but_never_so_that_it_seems_perfect_or_enough():
+    assert [percent(share) for share in (16 / 18, 0.99999, 1)] == ["88.9%", "99.9%", "100%"]
+    run = Run.begin(Settings())
+    (words,) = Goal({"accuracy": run.scores.test_accuracy + 1e-6}).unmet(run)
+    assert words.endswith(f"(now just under {percent(run.scores.test_accuracy)})")

@@ -121,8 +121,11 @@ class Goal:
             if not run.problem.has_test_rows:
                 wording = wording.removeprefix("test ")
             value = measure(run)
-            text = f"{PLAINER.get((name, limit), f'{wording} {spelt(limit)}')} (now {spelt(value)})"
-            found.append(Finding(passes(value, limit), run.settings.worded(text)))
+            is_met, now = passes(value, limit), spelt(value)
+            if not is_met and value != limit and now == spelt(limit):
+                now = f"just {'under' if value < limit else 'over'} {now}"
+            text = f"{PLAINER.get((name, limit), f'{wording} {spelt(limit)}')} (now {now})"
+            found.append(Finding(is_met, run.settings.worded(text)))
         return found
 
     def _departures(self, run: Run) -> list[str]:
