@@ -122,7 +122,8 @@ lesson.question(
 )
 lesson.challenge(
     run,
-    "Overfit on purpose. With 100 training rows, get the training error below 0.01.",
+    "Overfit on purpose. With 500 rows, 100 of them for training, get the training error "
+    "below 0.01.",
     id="memorise",
     setup={"rows": 500},
     keep=["rows", "noise", "training_share"],

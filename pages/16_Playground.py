@@ -70,11 +70,12 @@ lesson.prediction(
 lesson.number(
     run,
     "Set up a start of your own, and train it for exactly 100 epochs. Then switch off node 1 of "
-    "the first hidden layer. What is the test error now, to three decimals?",
+    "the first hidden layer, in the sidebar under **Network**. What is the test error now, to "
+    "three decimals?",
     id="own-node-off",
     measure=lambda run: run.changed(off=[(1, 0)]).scores.test_error,
     tolerance=0.001,
-    hint="Nodes are switched off in the sidebar, under **Network**.",
+    hint="Do not train again after switching the node off.",
     setup={"epochs": 100},
     personal=True,
     points=2,

@@ -275,8 +275,6 @@ def test_a_bug_in_the_library_is_not_blamed_on_the_page(error, monkeypatch):
 
 def test_a_claim_says_when_it_is_about_another_run():
     assert "another run" not in text(visit("AND", epoch=20))
-    assert "another run than the one on screen: one with seed 1" in text(
-        visit("AND", seed=8, epoch=20)
-    )
+    assert "a different run from yours: one with seed 1" in text(visit("AND", seed=8, epoch=20))
     app = choose(visit("AND", learning_rate=3, epoch=5).select_slider, "Learning rate", 0.5)
     assert "one with learning rate 0.5" in text(app)

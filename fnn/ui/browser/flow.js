@@ -27,8 +27,10 @@ export class Flow {
   }
 
   // The links into one node take their turn together, so that the numbers do not pile up.
+  // They cover the weights in passing, so each round ends with a turn in which nothing moves.
   paint() {
     const { turns, backwards } = this.message;
+    const count = turns.length + 1;
     turns.forEach((numbers, turn) => {
       for (const [id, text] of Object.entries(numbers)) {
         const link = document.querySelector(`${GRAPH} #${id}`);
@@ -39,9 +41,9 @@ export class Flow {
         const width = 7 * text.length + 10;
         add(token, "rect", { x: -width / 2, y: -10, width, height: 20, rx: 10 });
         write(add(token, "text"), text);
-        const [from, to] = [turn / turns.length, (turn + 1) / turns.length];
+        const [from, to] = [turn / count, (turn + 1) / count];
         const [start, end] = backwards ? [0.85, 0.15] : [0.15, 0.85];
-        const timing = { dur: SECONDS * turns.length, repeatCount: "indefinite" };
+        const timing = { dur: SECONDS * count, repeatCount: "indefinite" };
         const path = link.querySelector("path").getAttribute("d");
         add(token, "animateMotion", { ...timing, path, calcMode: "linear", keyTimes: `0;${from};${to};1`, keyPoints: `${start};${start};${end};${end}` });
         add(token, "animate", { ...timing, attributeName: "opacity", calcMode: "discrete", keyTimes: `0;${from};${to}`, values: "0;1;0" });

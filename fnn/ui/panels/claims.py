@@ -120,4 +120,4 @@ def _about_another_run(setup: Setup, claimed: Settings) -> str:
     if not words:
         return ""
     listed = escape_markdown(", ".join(words[:3])) + ", and more" * (len(words) > 3)
-    return f"  \n:small[*That is about another run than the one on screen: one with {listed}.*]"
+    return f"  \n:small[*That describes a different run from yours: one with {listed}.*]"
