@@ -59,7 +59,7 @@ def warm_up() -> tuple[Future[object], Future[object]]:
     streamlit_patches.keep_replies_to_downloads()
     streamlit_patches.keep_replies_of_finished_runs()
     streamlit_patches.send_replies_at_once()
-    streamlit_patches.ignore_pages_left()
+    streamlit_patches.leave_pages_in_order()
     streamlit_patches.forget_widgets_that_are_gone()
     thread = ThreadPoolExecutor(1)
     return thread.submit(lambda: Run.begin(Settings()).predict([[0, 0]])), thread.submit(train)

@@ -88,13 +88,13 @@ class PageMemory:
     brush: int | str | None = None  # what the pointer does: "inspect", "remove", or a class to add
     moving_input: int = 0
     phase: int = 0
-    pad_wiped: int = 0
+    pad_wiped: int = field(default_factory=timestamp)  # unlike that of any earlier session
     mistakes_sheet: int = 0
     has_followed_present: bool = False  # in a link
     upload: Upload | None = None  # the one in the panel...
     upload_beside: Source | None = None  # ...for as long as the run has these rows
     last_file: Upload | None = None  # for Undo to come back to
-    upload_box: int = 0  # a new number gives an empty box
+    upload_boxes: dict[str, str] = field(default_factory=dict)  # their keys, by name
     has_asked: bool = False  # about a new row
     new_rows: NewRows | None = None
     refused_weight: tuple[Link, str] | None = None

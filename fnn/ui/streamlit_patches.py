@@ -163,19 +163,41 @@ def watch_files_cheaply() -> None:
     BaseObserver.schedule = shallow  # type: ignore[method-assign, assignment]
 
 
-def ignore_pages_left() -> None:
-    """A fragment's rerun that was asked for by the page just left would blank the new page."""
+def leave_pages_in_order() -> None:
+    """A change of page would cut short the rerun that records an answer given just before it.
+
+    And a fragment's rerun that the old page asks for after it would blank the new page.
+    """
     request_rerun = AppSession.request_rerun
     pages: WeakKeyDictionary[AppSession, str] = WeakKeyDictionary()  # where each is, or is going
+    latest: WeakKeyDictionary[AppSession, ClientState] = WeakKeyDictionary()  # for a whole page
+    answering: WeakSet[ScriptRunner] = WeakSet()
 
-    def unless_left(session: AppSession, state: ClientState | None) -> None:
-        if state and not state.fragment_id:
-            pages[session] = state.page_script_hash
-        elif state:
-            if not session._scriptrunner:
-                pages[session] = session._client_state.page_script_hash
-            if pages.get(session, "") not in ("", state.page_script_hash):
-                return
-        request_rerun(session, state)
+    def run_page(session: AppSession, state: ClientState) -> None:
+        if latest[session] is not state:
+            return
+        pages[session] = state.page_script_hash
+        is_leaving = state.page_script_hash != session._client_state.page_script_hash
+        if is_leaving and session._scriptrunner in answering:
+            session._event_loop.call_later(0.02, run_page, session, state)
+        else:
+            request_rerun(session, state)
 
-    AppSession.request_rerun = unless_left  # type: ignore[method-assign, assignment]
+    def run_fragment(session: AppSession, state: ClientState) -> None:
+        if not session._scriptrunner:
+            pages[session] = session._client_state.page_script_hash
+        if pages.get(session, "") in ("", state.page_script_hash):
+            request_rerun(session, state)
+            if session._scriptrunner:
+                answering.add(session._scriptrunner)
+
+    def in_order(session: AppSession, state: ClientState | None) -> None:
+        if not state:
+            request_rerun(session, state)
+        elif state.fragment_id:
+            run_fragment(session, state)
+        else:
+            latest[session] = state
+            run_page(session, state)
+
+    AppSession.request_rerun = in_order  # type: ignore[method-assign, assignment]

@@ -7,7 +7,16 @@ from playwright.sync_api import expect
 
 from fnn.data.spelling import error_text
 from tests.support.harness import epoch, press, settle
-from tests.support.looking import download, expect_epoch, play_past, readout, run_at, spot, stored
+from tests.support.looking import (
+    download,
+    expect_epoch,
+    go,
+    play_past,
+    readout,
+    run_at,
+    spot,
+    stored,
+)
 
 XOR = {"dataset": "xor", "hidden": 2, "seed": 1}
 WRITTEN = "Switch each hidden node of your XOR off"
@@ -153,6 +162,25 @@ def test_a_download_in_the_instant_after_typing_has_the_words(open_page, tmp_pat
     page.get_by_role("textbox", name=WRITTEN).fill("Last words")
     saved = json.loads(download(page, "Download my work", tmp_path).read_bytes())
     assert [a["response"] for a in saved["answers"]["Weights_by_Hand"].values()] == ["Last words"]
+
+
+@pytest.mark.parametrize("way", ["link", "back"])
+def test_words_typed_just_before_leaving_are_kept_though_the_server_hears_late(open_page, way):
+    page = open_page("XOR", script=HOLDING)
+    go(page, "Weights by Hand")
+    page.evaluate("window.held = []")
+    page.get_by_role("textbox", name=WRITTEN).fill("Last words")
+    if way == "link":
+        page.locator(".st-key-lessons").get_by_role("link", name="XOR").click(delay=50)
+    else:
+        page.keyboard.press("Alt", delay=50)
+        page.go_back()
+    page.wait_for_function("window.held.length >= 2")
+    page.evaluate("release()")
+    expect(page.locator("h1")).to_contain_text("XOR")
+    settle(page)
+    go(page, "Weights by Hand")
+    expect(page.get_by_role("textbox", name=WRITTEN)).to_have_value("Last words")
 
 
 def test_an_answer_that_another_tab_writes_over_can_be_brought_back(open_page):

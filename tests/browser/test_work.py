@@ -62,45 +62,6 @@ def test_work_survives_a_reload_and_a_restart_and_is_shared_only_by_link(open_pa
         assert not any(key.startswith("fnn") for key in page.evaluate("Object.keys(localStorage)"))
 
 
-def test_a_page_carries_on_after_a_restart_at_rest_and_in_play(open_page, course):
-    with Server(course / "streamlit_app.py") as server:
-        page = open_page("AND", server=server)
-        go(page, "XOR")
-        restart(server, page)
-        page.get_by_text("No straight line separates the two classes").click()
-        expect(page.get_by_text(re.compile(r"^Right\."))).to_be_visible()
-        press(page, "Start")
-        play_past(page, 15)
-        restart(server, page)
-        expect(page.get_by_text(re.compile(r"^Right\."))).to_be_visible()
-        play_past(page, 14)
-        back = epoch(page)
-        press(page, "Step")
-        stored(page, "page:XOR", holding=f'"epoch":{back + 1},')
-
-
-def test_a_dropped_connection_ends_neither_play_nor_a_half_typed_weight(open_page):
-    noting = """const send = WebSocket.prototype.send;
-        WebSocket.prototype.send = function (data) { send.call((window.socket = this), data); }"""
-    page = open_page("Weights_by_Hand", script=noting)
-
-    def drop():
-        with page.expect_websocket():
-            page.evaluate("window.socket.close(); window.socket = null")
-        page.wait_for_function("window.socket")
-
-    bias = page.get_by_role("textbox", name="Bias of Output", exact=True)
-    bias.fill("-3.2")
-    drop()
-    settle(page)
-    expect(bias).to_have_value(re.compile(r"^-3\.20*$"))
-    go(page, "Quadrants")
-    press(page, "Start")
-    play_past(page, 5)
-    drop()
-    play_past(page, epoch(page) + 60)
-
-
 def test_words_still_being_typed_survive_a_reload(open_page):
     page = open_page("Weights_by_Hand")
     page.get_by_role("textbox", name=WRITTEN).press_sequentially("Half a th")

@@ -87,7 +87,7 @@ def go(page, title):
 def restart(server, page):
     """Wait until the new server has run the page, which it must do with nothing touched."""
     server.stop()
-    page.wait_for_selector(".stApp:not([data-test-connection-state=CONNECTED])")
+    page.wait_for_selector(".stApp:not([data-test-connection-state=CONNECTED])", state="attached")
     page.evaluate(
         """() => {
             const app = document.querySelector('.stApp');

@@ -6,8 +6,9 @@ import { Player } from "./player.js";
 import { presentWithKeys, presentation } from "./present.js";
 import { Showreel } from "./showreel.js";
 import { BrowserStore } from "./storage.js";
-import { commitAsTyped, downloadAfterTyping, keyed, onReconnecting, queueClicks } from "./streamlit.js";
+import { downloadAfterTyping, keyed, onReconnecting, queueClicks } from "./streamlit.js";
 import { Ticker } from "./ticker.js";
+import { commitAsTyped, retypeAfterReconnecting } from "./typing.js";
 
 export default function ({ data, setTriggerValue }) {
   // This is in no fragment, so it runs the whole page. A new session knows none of the old fragments.
@@ -36,5 +37,6 @@ export default function ({ data, setTriggerValue }) {
   presentWithKeys(player);
   queueClicks(`${keyed("queued-")} button`);
   downloadAfterTyping(`${keyed("download")} button`);
-  commitAsTyped(`${keyed("exercise-")} textarea`);
+  commitAsTyped();
+  retypeAfterReconnecting(store);
 }

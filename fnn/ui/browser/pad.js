@@ -25,7 +25,7 @@ export class Pad {
     ["pointerup", "pointercancel"].forEach((type) => document.addEventListener(type, lift));
   }
 
-  // `wiped` counts the times that the server has cleared the pad.
+  // `wiped` changes whenever the server clears the pad, or no longer knows what is on it.
   receive({ wiped }, report) {
     if (wiped !== this.wiped) this.strokes = this.stroke ? [this.stroke] : [];
     Object.assign(this, { wiped, report });

@@ -73,6 +73,15 @@ export class BrowserStore {
     this.settle();
   }
 
+  get isInStep() {
+    return !this.isNew && this.holdings.heard >= this.reports;
+  }
+
+  // Whether a piece has exactly this text in it.
+  holds(text) {
+    return text !== "" && [...this.own.values()].some((piece) => piece.includes(JSON.stringify(text)));
+  }
+
   // Nothing is overwritten until the server has heard all that we have to tell it.
   settle() {
     if (!this.reporter || this.holdings.heard < this.reports) return;

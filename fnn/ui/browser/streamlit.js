@@ -1,7 +1,7 @@
 // Every use of Streamlit's own markup. Check this file at each upgrade.
 
 const app = () => document.querySelector(".stApp");
-const isIdle = () => app().dataset.testScriptState === "notRunning";
+export const isIdle = () => app().dataset.testScriptState === "notRunning";
 
 // The elements whose key begins so.
 export const keyed = (start) => `[class*="st-key-${start}"]`;
@@ -66,19 +66,12 @@ export function downloadAfterTyping(selector) {
   addEventListener("click", hold, { capture: true });
 }
 
-// A text area reports only when it is left, which a locked phone never does.
-export function commitAsTyped(selector) {
-  let timer, typedIn;
-  const commit = () => {
-    typedIn?.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", ctrlKey: true, bubbles: true }));
-    typedIn = null;
-  };
-  document.addEventListener("input", ({ target }) => {
-    if (!target.matches(selector)) return;
-    typedIn = target;
-    clearTimeout(timer);
-    timer = setTimeout(commit, 700);
-  });
-  document.addEventListener("visibilitychange", commit);
-  addEventListener("beforeunload", (event) => typedIn && (commit(), event.preventDefault()));
+export function commit(textArea) {
+  textArea.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", ctrlKey: true, bubbles: true }));
+}
+
+// React overlooks a value that is assigned in the usual way.
+export function typeInto(field, text) {
+  Reflect.set(Object.getPrototypeOf(field), "value", text, field);
+  field.dispatchEvent(new Event("input", { bubbles: true }));
 }

@@ -15,7 +15,7 @@ from fnn.lab.work.upload import in_turn
 from fnn.lab.work.work import Work
 from fnn.ui import course, server
 from fnn.ui.panels.student import id_field
-from fnn.ui.panels.uploader import uploader
+from fnn.ui.panels.uploader import file_in, uploader
 from fnn.ui.session import memory, page, session, start_over
 from fnn.ui.storage import status
 from fnn.ui.undo_buttons import undo_buttons
@@ -125,7 +125,7 @@ def _save(work: Work) -> None:
 
 def _open(work: Work) -> None:
     def read() -> None:
-        file = st.session_state["saved-file"]
+        file = file_in("saved-file")
         try:
             with in_turn(content := file.getvalue() if file else b""):
                 memory().offered = saved = from_file(content) if file else None
@@ -137,6 +137,11 @@ def _open(work: Work) -> None:
         offered.open_into(work, page().name)
         memory().offered = None
         memory().news = "The file is open. Each lesson is as it was saved."
+        if waiting := [course.title(name) for name, runs in work.waiting.items() if runs]:
+            memory().news = (
+                "The file is open. A run on your own table comes back when you upload that table "
+                f"again, in {', '.join(waiting)}."
+            )
 
     st.subheader("Open saved work", anchor=False)
     uploader("A file that you downloaded here", ["json"], "saved-file", read, MAX_FILE_BYTES)

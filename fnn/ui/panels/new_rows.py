@@ -18,7 +18,7 @@ from fnn.lab.runs import answers, exports
 from fnn.lab.runs.run import Run
 from fnn.lab.work.page_work import PageWork
 from fnn.lab.work.upload import in_turn, packed, unpacked
-from fnn.ui.panels.uploader import TABLE_SUFFIXES, uploader
+from fnn.ui.panels.uploader import TABLE_SUFFIXES, file_in, uploader
 from fnn.ui.parts import part
 from fnn.ui.session import NewRows, memory
 from fnn.views import verdict
@@ -37,7 +37,7 @@ def new_rows(work: PageWork) -> None:
             _file_of_rows(work.run)
 
     def shows() -> object:
-        is_asked = memory().has_asked or st.session_state.get("new-rows")
+        is_asked = memory().has_asked or file_in("new-rows")
         return work.run if is_asked else work.run.problem.source
 
     part("new-rows-part", draw, shows)
@@ -88,7 +88,7 @@ def _field(run: Run, column: Column, typical: float | str) -> float | str | None
 
 def _read(run: Run) -> NewRows | None:
     """Again whenever the table's columns change."""
-    file, known, upload = st.session_state.get("new-rows"), memory().new_rows, memory().upload
+    file, known, upload = file_in("new-rows"), memory().new_rows, memory().upload
     if not file:
         return None
     overruled = upload.layout if upload else Layout()

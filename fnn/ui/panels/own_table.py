@@ -17,7 +17,7 @@ from fnn.lab.work.page_work import PageWork
 from fnn.lab.work.upload import Upload
 from fnn.ui import server
 from fnn.ui.panels.table_guesses import guesses
-from fnn.ui.panels.uploader import TABLE_SUFFIXES, uploader
+from fnn.ui.panels.uploader import TABLE_SUFFIXES, empty, file_in, uploader
 from fnn.ui.parts import page_shows
 from fnn.ui.session import memory, page, session
 from fnn.ui.widgets import mirror, select
@@ -66,7 +66,7 @@ def own_table(work: PageWork, file: Path, columns: ColumnChoice) -> None:
             _read(work, taken)
 
     def take_upload() -> None:
-        if file := st.session_state[box]:
+        if file := file_in("upload"):
             take(file.name, file.getvalue())
 
     def take_pasted() -> None:
@@ -74,11 +74,12 @@ def own_table(work: PageWork, file: Path, columns: ColumnChoice) -> None:
             take("pasted table.txt", pasted.encode(errors="replace"))
 
     upload = _in_step_with(work, example)
-    box = _key_of_box(upload)
+    if (boxed := file_in("upload")) and not (upload.uploaded and upload.name == boxed.name):
+        empty("upload")
     with st.expander("Use your own table, or choose other columns", icon=":material/table:"):
         uploading, pasting = st.columns(2)
         with uploading:
-            uploader("Upload a table", TABLE_SUFFIXES, box, take_upload, tables.MAX_BYTES)
+            uploader("Upload a table", TABLE_SUFFIXES, "upload", take_upload, tables.MAX_BYTES)
         pasting.text_area(
             "Or paste one",
             key="pasted",
@@ -134,14 +135,6 @@ def _in_step_with(work: PageWork, example: Upload) -> Upload:
             found = next(filter(None, (each.showing(source) for each in files)), None)
             remembered.upload = found or Upload.of_table(source)
     return remembered.upload
-
-
-def _key_of_box(upload: Upload) -> str:
-    """The box is emptied once the panel has moved on from the file in it."""
-    file = st.session_state.get(f"upload--{memory().upload_box}")
-    if file and not (upload.uploaded and upload.name == file.name):
-        memory().upload_box += 1
-    return f"upload--{memory().upload_box}"
 
 
 def _read(work: PageWork, upload: Upload, **overrides: Any) -> None:

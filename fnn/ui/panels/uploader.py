@@ -1,18 +1,34 @@
 """A file uploader that also works for a lesson that is embedded in another site."""
 
+import secrets
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import streamlit as st
 
 from fnn.ui import course
+from fnn.ui.session import memory
 
 TABLE_SUFFIXES = ("csv", "tsv", "txt", "data", "xlsx", "xls", "ods")
+
+
+def _key(name: str) -> str:
+    """A new session gets a new box, since the file that the old box shows is gone."""
+    return memory().upload_boxes.setdefault(name, f"{name}--{secrets.token_hex(4)}")
+
+
+def file_in(name: str) -> Any:
+    return st.session_state.get(_key(name))
+
+
+def empty(name: str) -> None:
+    del memory().upload_boxes[name]
 
 
 def uploader(
     label: str,
     suffixes: Sequence[str],
-    key: str,
+    name: str,
     on_change: Callable[[], None] | None,
     most_bytes: int,
 ) -> None:
@@ -26,7 +42,7 @@ def uploader(
         st.file_uploader(
             label,
             suffixes,
-            key=key,
+            key=_key(name),
             help=help,
             on_change=on_change,
             max_upload_size=most_bytes >> 20,
