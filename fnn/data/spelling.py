@@ -4,10 +4,10 @@ import math
 
 
 def percent(share: float) -> str:
-    """Only a perfect score shows as 100%."""
+    """Rounded down, so that only a perfect score shows as 100%."""
     if math.isnan(share):
         return "not defined"
-    return f"{min(math.floor(share * 1000 + 0.5), 999 + (share > 1 - 1e-12)) / 10:g}%"
+    return f"{math.floor(share * 1000 + 1e-9) / 10:g}%"
 
 
 def error_text(error: float) -> str:

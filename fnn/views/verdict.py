@@ -88,5 +88,6 @@ def answer(run: Run, inputs: Floats) -> str:
     named = sorted(problem.task.classes).index(run.classes_named(outputs)[0])
     order = sorted(range(len(names)), key=lambda n: (n != named, -shares[n]))[:MOST_CLASSES]
     first, *others = order
-    words = {n: f"{escape_markdown(names[n])}, {percent(shares[n])}" for n in order}
+    nearest = shares.round(3).clip(max=0.999)  # rounded down, two would never add up to 100%
+    words = {n: f"{escape_markdown(names[n])}, {percent(nearest[n])}" for n in order}
     return " · ".join([f"**{words[first]}**", *map(words.__getitem__, others)])

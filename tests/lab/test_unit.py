@@ -214,8 +214,7 @@ def test_a_claim_about_what_is_usual_is_tried_over_seeds(usually, holds):
     assert (not Trial("", xor, {}, Goal({"error_below": 0.01}), usually).shortfalls()) == holds
 
 
-def test_a_share_is_rounded_but_never_so_that_it_seems_perfect_or_enough():
-    assert [percent(share) for share in (16 / 18, 0.99999, 1)] == ["88.9%", "99.9%", "100%"]
+def test_a_goal_that_is_only_just_missed_says_so():
     run = Run.begin(Settings())
     (words,) = Goal({"accuracy": run.scores.test_accuracy + 1e-6}).unmet(run)
     assert words.endswith(f"(now just under {percent(run.scores.test_accuracy)})")

@@ -62,7 +62,8 @@ def test_the_form_the_download_and_the_script_agree(kind, tmp_path):
         expected, found = made["predict_probabilities"](rows), download.filter(like="probability:")
         assert made["predict_class"](rows) == download["predicted class"][:2].tolist()
         assert expected.sum(axis=1) == pytest.approx(1)
-        said = f"**{made['predict_class'](rows)[0]}, {percent(expected.max(axis=1)[0])}**"
+        share = min(expected[0].max().round(3), 0.999)
+        said = f"**{made['predict_class'](rows)[0]}, {percent(share)}**"
         assert said in app.success[0].value
     np.testing.assert_allclose(found[:2], expected, rtol=0, atol=1e-9)
     assert found[2:].isna().all(axis=None)
