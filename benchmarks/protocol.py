@@ -13,6 +13,7 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ClientState_pb2 import ClientState
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.WidgetStates_pb2 import WidgetState
+from websockets import CloseCode
 from websockets.asyncio.client import ClientConnection, connect
 
 from benchmarks.workloads import File
@@ -96,7 +97,7 @@ class Tab:
         )
 
     async def close(self) -> None:
-        await self._socket.close()
+        await self._socket.close(CloseCode.GOING_AWAY)  # as a browser does
 
     async def listen(self) -> None:
         """Take in messages. It ends only by being cancelled, or by raising."""

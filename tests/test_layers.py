@@ -58,13 +58,17 @@ def test_the_labs_folders_use_only_those_before_them():
         assert [name for name in names if name.startswith(later)] == []
 
 
-def test_streamlits_private_names_and_markup_are_in_four_files():
+def test_streamlits_private_names_and_markup_are_in_four_places():
     private = r"streamlit\.(runtime|testing\.v1\.util)|starlette|data-test|\.st[A-Z]|dataset\.test"
     files = [file for file in (ROOT / "fnn").rglob("*") if file.suffix in (".py", ".js", ".css")]
-    found = {file.name for file in files if re.search(private, file.read_text(encoding="utf-8"))}
+    found = {
+        file.parent.name if file.parent.name == "streamlit_patches" else file.name
+        for file in files
+        if re.search(private, file.read_text(encoding="utf-8"))
+    }
     assert found == {
         "streamlit_internals.py",
-        "streamlit_patches.py",
+        "streamlit_patches",
         "streamlit.js",
         "streamlit.css",
     }

@@ -39,7 +39,7 @@ def _collect_less() -> None:
     """The libraries' million objects never die, and each pass over them stalls every student."""
     gc.collect()
     gc.freeze()
-    gc.set_threshold(10_000, 10, 10)
+    gc.set_threshold(10_000, 10, 2)  # only a full pass frees the work of a tab that has gone
 
 
 @cache
@@ -53,14 +53,7 @@ def warm_up() -> tuple[Future[object], Future[object]]:
         give_back_memory()
 
     _return_freed_memory()
-    streamlit_patches.keep_uploads_in_memory(2 * MAX_FILE_BYTES)
-    streamlit_patches.watch_files_cheaply()
-    streamlit_patches.keep_downloads_until_fetched()
-    streamlit_patches.keep_replies_to_downloads()
-    streamlit_patches.keep_replies_of_finished_runs()
-    streamlit_patches.send_replies_at_once()
-    streamlit_patches.leave_pages_in_order()
-    streamlit_patches.forget_widgets_that_are_gone()
+    streamlit_patches.apply(2 * MAX_FILE_BYTES)
     thread = ThreadPoolExecutor(1)
     return thread.submit(lambda: Run.begin(Settings()).predict([[0, 0]])), thread.submit(train)
 

@@ -1,6 +1,6 @@
 """Uses of what Streamlit does not promise to keep. Check this file at each upgrade.
 
-The others are in streamlit_patches.py, browser/streamlit.js and browser/streamlit.css.
+The others are in streamlit_patches/, browser/streamlit.js and browser/streamlit.css.
 """
 
 import logging

@@ -94,3 +94,17 @@ def test_the_pad_does_not_show_a_drawing_that_the_new_server_lacks(open_page):
         assert page.evaluate(has_ink)
         restart(server, page)
         page.wait_for_function(f"!{has_ink}")
+
+
+def test_a_reloaded_tab_leaves_nothing_on_the_server(open_page, tmp_path):
+    (tmp_path / "page.py").write_text(
+        "import streamlit as st\nfrom fnn.ui import lesson\nlesson.start('T')\n"
+        "st.text(f'Sessions: {st.runtime.get_instance()._session_mgr.num_sessions()}')"
+    )
+    with Server(tmp_path / "page.py") as server:
+        page = open_page("", server=server)
+        for _ in range(3):
+            page.reload()
+            settle(page)
+        count = page.get_by_text("Sessions:").inner_text()
+        assert count in ("Sessions: 1", "Sessions: 2")  # the first began to listen before fnn ran

@@ -13,7 +13,7 @@ from streamlit.runtime.media_file_manager import MediaFileManager
 from streamlit.runtime.memory_media_file_storage import MemoryMediaFileStorage
 
 from fnn.lab.work.files import from_file, to_file
-from fnn.ui import streamlit_patches
+from fnn.ui.streamlit_patches import memory
 from tests.data.test_read_table import xlsx
 from tests.support.driver import (
     choose,
@@ -223,7 +223,7 @@ def test_a_download_outlasts_other_students_reruns(monkeypatch):
     address = files.execute_deferred(files.add_deferred(lambda: b"work", "text/plain", "1", "w"))
     name = PurePath(address).stem
     for seconds, is_kept in ((30, True), (0, False)):
-        monkeypatch.setattr(streamlit_patches, "DOWNLOAD_SECONDS", seconds)
+        monkeypatch.setattr(memory, "DOWNLOAD_SECONDS", seconds)
         for _ in range(5):
             files.remove_orphaned_files()
         assert bool(files.read_file(name)) == is_kept
