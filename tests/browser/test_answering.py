@@ -102,6 +102,21 @@ def test_a_late_message_from_the_page_that_was_left_does_not_blank_the_next(read
     expect_epoch(ready, 200)
 
 
+def test_a_still_that_is_unpacked_after_its_page_has_gone_is_passed_over(ready):
+    complaints = []
+    ready.evaluate("window.late = document.querySelector('.st-key-unseen-still [data-fnn-letter]')")
+    go(ready, "My Work")
+    ready.on("console", lambda message: message.type == "error" and complaints.append(message.text))
+    for event in ("fnn-letter", "fnn-gone"):
+        ready.evaluate(
+            "type => document.dispatchEvent(new CustomEvent(type, { detail: late.letter }))", event
+        )
+    go(ready, "XOR")
+    press(ready, "Step")
+    assert_shows_epoch(ready, 1)
+    assert complaints == []
+
+
 def test_a_dragged_rewind_moves_the_picture_before_it_is_let_go(ready):
     press(ready, "Run 50 epochs")
     expect_epoch(ready, 50)

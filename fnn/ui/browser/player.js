@@ -59,6 +59,7 @@ export class Player {
       // A change of theme delivers the same message again, which must not stop the play.
       if (!message || message.sentAt === previous?.sentAt) return;
       this[channel] = await unpack(message);
+      if (!document.querySelector(FIGURE)) return; // the page has gone meanwhile
       this.library.add(this[channel], this[channel].firstReel);
       this.asker.hear(message);
       if (channel === "still") this.rest(previous);
